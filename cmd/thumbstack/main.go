@@ -1,0 +1,71 @@
+// Thumbstack runs a command on a local durable Redis and MySQL, whose data it
+// keeps in .stack of the current folder. It is what `make stack` runs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/thumbnote/thumbnote/adapters/localstack"
+)
+
+const dir = ".stack"
+
+func main() {
+	if len(os.Args) < 2 {
+		fmt.Fprintln(os.Stderr, "usage: thumbstack COMMAND [ARGUMENT...]")
+		os.Exit(2)
+	}
+	if err := run(exec.Command(os.Args[1], os.Args[2:]...)); err != nil {
+		fmt.Fprintln(os.Stderr, "thumbstack:", err)
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+			os.Exit(exit.ExitCode())
+		}
+		os.Exit(1)
+	}
+}
+
+// run stops the servers only after cmd has ended, since it drains to MySQL on
+// its way out.
+func run(cmd *exec.Cmd) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+
+	// MySQL goes first because it locks its data and Redis does not: a second
+	// stack in this folder fails before it can harm the append-only file.
+	mysql, err := localstack.StartMySQL(filepath.Join(dir, "mysql"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, mysql.Stop()) }()
+	dsn, err := mysql.CreateDatabase("thumbnote")
+	if err != nil {
+		return err
+	}
+	redis, err := localstack.StartRedis(filepath.Join(dir, "redis"), localstack.RedisOptions{Durable: true, Protected: true})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, redis.Stop()) }()
+
+	envFile := filepath.Join(dir, "env")
+	exports := fmt.Sprintf("export THUMBNOTE_REDIS='%s'\nexport THUMBNOTE_MYSQL='%s'\n", redis.URL(), dsn)
+	if err := os.WriteFile(envFile, []byte(exports), 0o600); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.Remove(envFile)) }() // the ports differ next time
+	fmt.Printf("Redis and MySQL are up. To run commands beside them, `. %s` or:\n%s\n", envFile, exports)
+
+	cmd.Env = append(os.Environ(), "THUMBNOTE_REDIS="+redis.URL(), "THUMBNOTE_MYSQL="+dsn, "THUMBNOTE_REDIS_TOPOLOGY=single")
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	return localstack.Run(ctx, cmd)
+}
