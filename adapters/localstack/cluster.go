@@ -123,7 +123,7 @@ func (c *Cluster) MoveSlot(ctx context.Context, slot int) error {
 }
 
 func (c *Cluster) owner(ctx context.Context, client *redis.Client, slot int) (int, error) {
-	ranges, err := client.ClusterSlots(ctx).Result()
+	ranges, err := client.ClusterSlots(ctx).Result() //nolint:staticcheck // its successor needs Redis 7
 	if err != nil {
 		return 0, err
 	}

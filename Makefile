@@ -1,0 +1,33 @@
+.DEFAULT_GOAL := help
+.PHONY: help test lint stack soak bench dist
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-6s %s\n", $$1, $$2 }' Makefile
+
+test: ## Run every test under the race detector; on Debian or Ubuntu, install what they need
+	@scripts/need.sh redis mysql chromium gcc
+	go test -race -timeout 20m ./...
+
+lint: ## Run golangci-lint, with the import rules, and go vet
+	scripts/golangci-lint.sh run ./...
+	go vet ./...
+
+# Built first, because `go run` would not pass on the signal to drain and stop.
+stack: ## Serve in full mode on a local Redis and MySQL, with their data in .stack/
+	@scripts/need.sh redis mysql
+	go build -o bin/ ./cmd/thumbnote ./cmd/thumbstack
+	@bin/thumbstack bin/thumbnote serve
+
+soak: ## Run the fault and linearizability tests for much longer
+	@scripts/need.sh redis mysql gcc
+	THUMBNOTE_SOAK=1 go test -race -count=1 -timeout 60m -run 'Fault|Linearizable' ./cmd/thumbnote
+
+bench: ## Run the benchmark; flags go in ARGS='...'
+	@scripts/need.sh redis mysql wrk
+	go run ./cmd/thumbbench $(ARGS)
+
+dist: ## Build release archives and their checksums in dist/
+	@scripts/need.sh zip
+	scripts/dist.sh '$(VERSION)'
