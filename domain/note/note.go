@@ -1,0 +1,102 @@
+// Package note holds the rules of the notebook's notes.
+package note
+
+import (
+	"crypto/rand"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Limits, in characters.
+const (
+	MaxTitle         = 200
+	MaxText          = 100_000
+	introductionSize = 120
+)
+
+// ErrNotAuthor refuses a change to someone else's public note.
+var ErrNotAuthor = fault.New(fault.Forbidden, "only its author can change a note", "只有作者可以修改笔记")
+
+// Note is a note with its Markdown text.
+type Note struct {
+	thumb.Note
+	Text string
+}
+
+// Edit names the parts of a note to set. Nil parts stay.
+type Edit struct {
+	Title  *string
+	Text   *string
+	Public *bool
+}
+
+// New makes a note, which is private unless the edit says otherwise.
+func New(author thumb.UserID, edit Edit) (Note, error) {
+	// The leading letter keeps a spreadsheet from reading an id as a number.
+	id := thumb.NoteID("n" + strings.ToLower(rand.Text()[:12]))
+	n := Note{Note: thumb.Note{ID: id, Author: author}}
+	err := n.Apply(edit)
+	n.Created = n.Updated
+	return n, err
+}
+
+// Apply makes the edit, or refuses it whole.
+func (n *Note) Apply(edit Edit) error {
+	title, text := n.Title, n.Text
+	if edit.Title != nil {
+		title = strings.TrimSpace(*edit.Title)
+	}
+	if edit.Text != nil {
+		text = *edit.Text
+	}
+	if title == "" || !isText(title, MaxTitle) || strings.ContainsAny(title, "\r\n") {
+		return fault.New(fault.Invalid, "noteTitle must be one line of 1 to %d characters", "noteTitle 必须是 1 到 %d 个字符的单行文本", MaxTitle)
+	}
+	if !isText(text, MaxText) {
+		return fault.New(fault.Invalid, "noteText must be text of at most %d characters", "noteText 必须是不超过 %d 个字符的文本", MaxText)
+	}
+	n.Title, n.Text, n.Introduction, n.Updated = title, text, introduction(text), thumb.Now()
+	if edit.Public != nil {
+		n.Public = *edit.Public
+	}
+	return nil
+}
+
+// Visible reports whether the viewer may know of the note.
+func Visible(n *thumb.Note, viewer thumb.UserID) bool {
+	return n != nil && (n.Public || n.Author == viewer || viewer == thumb.Operator)
+}
+
+// CheckAuthor refuses anyone but the author, without revealing a private note.
+func CheckAuthor(n *thumb.Note, user thumb.UserID) error {
+	switch {
+	case !Visible(n, user):
+		return thumb.ErrNoNote
+	case n.Author != user:
+		return ErrNotAuthor
+	}
+	return nil
+}
+
+// Caseless maps texts that differ only in letter case to the same text.
+func Caseless(text string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text)
+}
+
+func isText(text string, most int) bool {
+	return utf8.ValidString(text) && !strings.ContainsRune(text, 0) && utf8.RuneCountInString(text) <= most
+}
+
+func introduction(text string) string {
+	seen := 0
+	for at := range text {
+		if seen++; seen > introductionSize {
+			return strings.Clone(text[:at])
+		}
+	}
+	return text
+}

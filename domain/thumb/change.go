@@ -1,0 +1,58 @@
+package thumb
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Change is a thumb that was really given or really taken back. Either way it
+// carries that thumb's time, so a run of changes tells what stood before it.
+type Change struct {
+	Thumb
+	On     bool
+	Author UserID
+}
+
+// Net is the sum of one pair's changes: the time of the thumb that stood
+// before them and of the one that stands after. Zero means none.
+type Net struct {
+	Pair
+	Before, After Time
+	Author        UserID
+}
+
+// Fold sums changes by pair, and drops the pairs that end as they began. The
+// result is in key order, in which every writer takes its row locks.
+func Fold(changes []Change) []Net {
+	nets := make([]Net, 0, len(changes))
+	index := make(map[Pair]int, len(changes))
+	for _, change := range changes {
+		at, seen := index[change.Pair]
+		if !seen {
+			at = len(nets)
+			index[change.Pair] = at
+			nets = append(nets, Net{Pair: change.Pair})
+			if !change.On {
+				nets[at].Before = change.Time
+			}
+		}
+		nets[at].After = 0
+		if change.On {
+			nets[at].After, nets[at].Author = change.Time, change.Author
+		}
+	}
+	nets = slices.DeleteFunc(nets, func(n Net) bool { return n.Before == n.After })
+	slices.SortFunc(nets, func(a, b Net) int { return a.Compare(b.Pair) })
+	return nets
+}
+
+// Compare orders pairs by user, then by note.
+func (p Pair) Compare(other Pair) int {
+	if p.User != other.User {
+		return cmp.Compare(p.User, other.User)
+	}
+	return cmp.Compare(p.Note, other.Note)
+}
+
+// IsNews reports whether the author should hear of this, unless they have before.
+func (n Net) IsNews() bool { return n.Before == 0 && n.Author != 0 && n.Author != n.User }

@@ -1,0 +1,58 @@
+package thumb
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+)
+
+// UserID is the host's id of a user: any positive number.
+type UserID int64
+
+// Viewers who are no user.
+const (
+	Anyone   UserID = 0  // signed out: sees what is public
+	Operator UserID = -1 // an import: sees every note
+)
+
+// ParseUserID reads the named field as a user's id.
+func ParseUserID(field, text string) (UserID, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || id < 1 {
+		return 0, fault.OutOfRange(field, 1, math.MaxInt64)
+	}
+	return UserID(id), nil
+}
+
+func (id UserID) String() string { return strconv.FormatInt(int64(id), 10) }
+
+// NoteID is the host's id of something that can be thumbed.
+type NoteID string
+
+// ParseNoteID reads the named field as a note's id.
+func ParseNoteID(field, text string) (NoteID, error) {
+	if id := NoteID(text); id.Valid() {
+		return id, nil
+	}
+	return "", fault.New(fault.Invalid,
+		"%s must be 1 to 64 characters from A-Z, a-z, 0-9, _ and -", "%s 必须由 1 到 64 个字母、数字、_ 或 - 组成", field)
+}
+
+// Valid reports whether id keeps to the alphabet that makes it safe in a key,
+// a log line and a statement.
+func (id NoteID) Valid() bool {
+	for _, c := range []byte(id) {
+		letter := c|0x20 >= 'a' && c|0x20 <= 'z'
+		if !letter && (c < '0' || c > '9') && c != '_' && c != '-' {
+			return false
+		}
+	}
+	return len(id) >= 1 && len(id) <= 64
+}
+
+// Caller is who makes a request. Its zero value is someone signed out.
+type Caller struct {
+	ID    UserID
+	Admin bool
+}

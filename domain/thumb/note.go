@@ -1,0 +1,57 @@
+package thumb
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/paging"
+)
+
+// Note is what the host tells of something that can be thumbed.
+type Note struct {
+	ID           NoteID
+	Author       UserID
+	AuthorName   string
+	Title        string
+	Introduction string
+	Public       bool
+	Created      Time
+	Updated      Time
+}
+
+// Card is a note as one viewer sees it in a list.
+type Card struct {
+	*Note
+	State
+}
+
+// Favourite is an entry in a user's list. Its card has no note while the note
+// is gone or hidden: the entry is then a placeholder, and can still be removed.
+type Favourite struct {
+	Thumb Thumb
+	Card
+}
+
+// MaxHotDays is how far back the hot list can look.
+const MaxHotDays = 365
+
+// Score is how many standing thumbs a note was given lately.
+type Score struct {
+	Note   NoteID
+	Thumbs int64
+}
+
+// Key places a score in the hot list.
+func (s Score) Key() paging.Key { return paging.Key{Rank: s.Thumbs, ID: string(s.Note)} }
+
+// MaxQuery is the length of the longest search, in characters.
+const MaxQuery = 200
+
+// CheckQuery refuses a search that no text could hold.
+func CheckQuery(query string) error {
+	if !utf8.ValidString(query) || strings.ContainsRune(query, 0) || utf8.RuneCountInString(query) > MaxQuery {
+		return fault.New(fault.Invalid, "q must be text of at most %d characters", "q 必须是不超过 %d 个字符的文本", MaxQuery)
+	}
+	return nil
+}

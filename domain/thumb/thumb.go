@@ -1,0 +1,66 @@
+// Package thumb holds the rules of thumbs. A thumb is both a like and a
+// favourite: it raises a note's count and puts the note in its user's list.
+package thumb
+
+import (
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/paging"
+)
+
+// MaxFavourites is how many thumbs one user may have standing.
+const MaxFavourites = 100_000
+
+// Refusals of a thumb.
+var (
+	ErrNoNote = fault.New(fault.NotFound, "there is no such note", "笔记不存在")
+	ErrFull   = fault.New(fault.Conflict,
+		"you have reached the limit of %d favourites; remove one first", "收藏已达上限 %d 条，请先取消一些", MaxFavourites)
+)
+
+// Pair is a user and a note. At most one thumb stands on it.
+type Pair struct {
+	User UserID
+	Note NoteID
+}
+
+// Thumb is a pair with the time at which it was given.
+type Thumb struct {
+	Pair
+	Time Time
+}
+
+// Key places a thumb in its user's history.
+func (t Thumb) Key() paging.Key { return paging.Key{Rank: int64(t.Time), ID: string(t.Note)} }
+
+// Want is what an order asks for.
+type Want uint8
+
+// The wants.
+const (
+	Off Want = iota
+	On
+	Toggle
+)
+
+// Order asks a store to change one pair.
+type Order struct {
+	Thumb  // with a zero Time, a new thumb gets the store's
+	Want   Want
+	Author UserID // whom to notify of a new thumb; zero for nobody
+}
+
+// Wants reports whether a thumb should stand after the order.
+func (o Order) Wants(standing bool) bool { return o.Want == On || o.Want == Toggle && !standing }
+
+// State is a note's count, and whether one user's thumb is in it.
+type State struct {
+	On    bool
+	Count int64
+}
+
+// Outcome is what came of an order.
+type Outcome struct {
+	State
+	Changed bool
+	Full    bool // refused: the user has MaxFavourites
+}
