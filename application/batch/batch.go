@@ -1,0 +1,133 @@
+// Package batch lets calls that arrive together share one trip to a store.
+//
+// There is no timer and no background goroutine. A call that finds the store
+// idle goes at once, alone. Calls that arrive meanwhile queue up, and the first
+// of them then takes them all along.
+package batch
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+)
+
+// patience bounds a trip whose callers set no earlier deadline.
+const patience = time.Minute
+
+var errPanicked = errors.New("the batch that carried this call panicked")
+
+// Trip serves a batch. It answers inputs[i] in outputs[i], or fails them all,
+// and returns by the deadline of ctx, which is the earliest of its callers'.
+type Trip[In, Out any] func(ctx context.Context, inputs []In, outputs []Out) error
+
+// Batcher runs one trip at a time, in order of arrival. A call's trip always
+// begins after the call did, so it sees all that was finished before.
+type Batcher[In, Out any] struct {
+	trip Trip[In, Out]
+	most int
+
+	mu    sync.Mutex
+	busy  bool
+	queue []*call[In, Out]
+}
+
+type call[In, Out any] struct {
+	in       In
+	out      Out
+	err      error
+	deadline time.Time
+	leads    bool          // it is first in the queue, and the store is idle
+	wake     chan struct{} // closed once it leads or is answered
+}
+
+// New returns a batcher whose trips carry at most so many calls.
+func New[In, Out any](most int, trip Trip[In, Out]) *Batcher[In, Out] {
+	return &Batcher[In, Out]{trip: trip, most: most}
+}
+
+// Do waits for the answer to in. A call can give up while it queues but not
+// once it has left, so no trip outlives a caller who was told that it failed.
+func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
+	c := &call[In, Out]{in: in}
+	if c.err = ctx.Err(); c.err != nil {
+		return c.out, c.err
+	}
+	c.deadline, _ = ctx.Deadline()
+
+	b.mu.Lock()
+	b.queue = append(b.queue, c)
+	queued := b.busy
+	if queued {
+		c.wake = make(chan struct{})
+	}
+	b.busy = true
+	b.mu.Unlock()
+
+	if queued {
+		select {
+		case <-c.wake:
+		case <-ctx.Done():
+			if b.withdraw(c) {
+				return c.out, ctx.Err()
+			}
+			<-c.wake
+		}
+	}
+	if !queued || c.leads {
+		b.lead()
+	}
+	return c.out, c.err
+}
+
+func (b *Batcher[In, Out]) withdraw(c *call[In, Out]) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	at := slices.Index(b.queue, c)
+	if at < 0 || c.leads {
+		return false
+	}
+	b.queue = slices.Delete(b.queue, at, at+1)
+	return true
+}
+
+// lead runs a trip for the head of the queue, whose first call is the caller's own.
+func (b *Batcher[In, Out]) lead() {
+	b.mu.Lock()
+	size := min(len(b.queue), b.most)
+	calls := b.queue[:size:size]
+	b.queue = append(make([]*call[In, Out], 0, len(b.queue)), b.queue[size:]...)
+	b.mu.Unlock()
+
+	inputs, outputs := make([]In, size), make([]Out, size)
+	deadline := time.Now().Add(patience)
+	for i, c := range calls {
+		inputs[i] = c.in
+		if !c.deadline.IsZero() && c.deadline.Before(deadline) {
+			deadline = c.deadline
+		}
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	err := errPanicked
+	defer func() {
+		cancel()
+		for i, c := range calls {
+			c.out, c.err = outputs[i], err
+			if i > 0 {
+				close(c.wake)
+			}
+		}
+		b.handOver()
+	}()
+	err = b.trip(ctx, inputs, outputs)
+}
+
+func (b *Batcher[In, Out]) handOver() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.busy = len(b.queue) > 0; b.busy {
+		b.queue[0].leads = true
+		close(b.queue[0].wake)
+	}
+}

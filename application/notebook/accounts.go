@@ -1,0 +1,138 @@
+package notebook
+
+import (
+	"context"
+	"errors"
+
+	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/domain/account"
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Accounts registers users and signs them in and out.
+type Accounts struct {
+	store  AccountStore
+	hasher Hasher
+	thumbs *thumbs.Service
+}
+
+// NewAccounts joins the ports.
+func NewAccounts(store AccountStore, hasher Hasher, thumbs *thumbs.Service) *Accounts {
+	return &Accounts{store, hasher, thumbs}
+}
+
+// Register makes an account. The name may be empty.
+func (a *Accounts) Register(ctx context.Context, login, password, name string) (thumb.UserID, error) {
+	user, err := account.New(login, name)
+	if err != nil {
+		return 0, err
+	}
+	hash, err := a.hash(ctx, "userPassword", password)
+	if err != nil {
+		return 0, err
+	}
+	return a.store.Create(ctx, Credentials{user, hash})
+}
+
+// SignIn starts a session.
+func (a *Accounts) SignIn(ctx context.Context, login, password string) (account.Account, account.Token, error) {
+	credentials, err := a.verify(ctx, login, password)
+	if err != nil {
+		return account.Account{}, "", err
+	}
+	token := account.NewToken()
+	return credentials.Account, token, a.store.StartSession(ctx, credentials, token.Digest(), thumb.Now()+account.SessionLife)
+}
+
+// Identify returns the token's account, or the zero account if the token signs nobody in.
+func (a *Accounts) Identify(ctx context.Context, token account.Token) (account.Account, error) {
+	if token == "" {
+		return account.Account{}, nil
+	}
+	session, err := a.store.Session(ctx, token.Digest())
+	if session == nil || session.Expires <= thumb.Now() {
+		return account.Account{}, err
+	}
+	return session.Account, nil
+}
+
+// SignOut ends the token's session.
+func (a *Accounts) SignOut(ctx context.Context, token account.Token) error {
+	return a.store.EndSession(ctx, token.Digest())
+}
+
+// ChangePassword replaces a password, and signs its user out everywhere but in the given session.
+func (a *Accounts) ChangePassword(ctx context.Context, user account.Account, token account.Token, current, next string) error {
+	hash, err := a.hash(ctx, "newPassword", next)
+	if err != nil {
+		return err
+	}
+	if _, err := a.verify(ctx, user.Login, current); err != nil {
+		return err
+	}
+	return a.store.SetPassword(ctx, user.ID, hash, token.Digest())
+}
+
+// Delete removes a user with their notes at once, and their thumbs within seconds.
+func (a *Accounts) Delete(ctx context.Context, user account.Account, password string) error {
+	if _, err := a.verify(ctx, user.Login, password); err != nil {
+		return err
+	}
+	if err := a.thumbs.DeleteUser(ctx, user.ID); err != nil {
+		return err
+	}
+	return a.store.Delete(ctx, user.ID)
+}
+
+// SetAdmin grants or revokes the admin role. It is for operators only.
+func (a *Accounts) SetAdmin(ctx context.Context, login string, admin bool) error {
+	credentials, err := a.store.Find(ctx, login)
+	if err != nil {
+		return err
+	}
+	return a.store.SetAdmin(ctx, credentials.ID, admin)
+}
+
+// ResetPassword gives an account a random password and signs it out everywhere.
+// It is for operators only.
+func (a *Accounts) ResetPassword(ctx context.Context, login string) (string, error) {
+	credentials, err := a.store.Find(ctx, login)
+	if err != nil {
+		return "", err
+	}
+	password := account.NewPassword()
+	hash, err := a.hasher.Hash(ctx, password)
+	if err != nil {
+		return "", err
+	}
+	return password, a.store.SetPassword(ctx, credentials.ID, hash, account.Digest{})
+}
+
+func (a *Accounts) hash(ctx context.Context, field, password string) (string, error) {
+	if err := account.CheckPassword(field, password); err != nil {
+		return "", err
+	}
+	return a.hasher.Hash(ctx, password)
+}
+
+func (a *Accounts) verify(ctx context.Context, login, password string) (Credentials, error) {
+	switch {
+	case login == "":
+		return Credentials{}, fault.Missing("userAccount")
+	case password == "":
+		return Credentials{}, fault.Missing("userPassword")
+	}
+	credentials, err := a.store.Find(ctx, login)
+	if errors.Is(err, account.ErrUnknown) {
+		err = account.ErrWrongPassword
+	}
+	if err != nil {
+		return Credentials{}, err
+	}
+	matches, err := a.hasher.Matches(ctx, password, credentials.Hash)
+	if err == nil && !matches {
+		err = account.ErrWrongPassword
+	}
+	return credentials, err
+}

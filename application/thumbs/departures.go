@@ -1,0 +1,72 @@
+package thumbs
+
+import (
+	"context"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// StaleSignIns is the longest that a host may honour a deleted user's sign-in,
+// as when it serves from memory through an outage.
+const StaleSignIns = thumb.Day
+
+// Departure is the tombstone of a deleted user.
+type Departure struct {
+	User      thumb.UserID
+	Left      thumb.Time
+	NextSweep thumb.Time
+}
+
+// DeleteUser has the user's thumbs and notifications removed once the host no
+// longer names them. Call it just before deleting the user: a crash between the
+// two steps then leaves either a whole user or nothing.
+func (s *Service) DeleteUser(ctx context.Context, user thumb.UserID) error {
+	now := thumb.Now()
+	return s.departures.Depart(ctx, Departure{User: user, Left: now, NextSweep: now})
+}
+
+// Sweep removes the thumbs of deleted users. A late thumb can still come from an
+// instance that has not heard of the deletion, so each user is swept again at
+// doubling intervals until no sign-in can be left. Any instance may sweep.
+func (s *Service) Sweep(ctx context.Context) error {
+	now := thumb.Now()
+	due, err := s.departures.Due(ctx, now)
+	if err != nil || len(due) == 0 {
+		return err
+	}
+	staying, err := s.host.Names(ctx, pluck(due, func(d Departure) thumb.UserID { return d.User }))
+	if err != nil {
+		return err
+	}
+	for _, d := range due {
+		if _, stays := staying[d.User]; !stays {
+			if err := s.sweep(ctx, d.User); err != nil {
+				return err
+			}
+		}
+		if age := now - d.Left; age > StaleSignIns {
+			err = s.departures.Settle(ctx, d.User)
+		} else {
+			d.NextSweep = now + age
+			err = s.departures.Depart(ctx, d)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) sweep(ctx context.Context, user thumb.UserID) error {
+	err := s.walk(ctx, user, func(thumbs []thumb.Thumb) error {
+		_, err := s.store.ApplyAll(ctx, pluck(thumbs, func(t thumb.Thumb) thumb.Order { return thumb.Order{Thumb: t, Want: thumb.Off} }))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if _, err := s.store.Drain(ctx); err != nil {
+		return err
+	}
+	return s.departures.Erase(ctx, user)
+}

@@ -1,0 +1,26 @@
+package thumbs
+
+import (
+	"context"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Export visits every standing thumb, by user and then by note, in flat memory.
+func (s *Service) Export(ctx context.Context, visit func(thumb.Thumb) error) error {
+	if _, err := s.store.Drain(ctx); err != nil {
+		return err
+	}
+	for after := (thumb.Pair{}); ; {
+		thumbs, err := s.records.ThumbsAfter(ctx, after)
+		if err != nil || len(thumbs) == 0 {
+			return err
+		}
+		for _, t := range thumbs {
+			if err := visit(t); err != nil {
+				return err
+			}
+			after = t.Pair
+		}
+	}
+}

@@ -1,0 +1,158 @@
+package thumbs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// leaseLife is how long a dead job keeps others from running.
+const leaseLife = 6 * time.Second
+
+// Report tells what one run of the job did.
+type Report struct {
+	Started, Finished thumb.Time
+	Drained, Repaired int
+}
+
+// Holding says who has the lock, and until when.
+type Holding struct {
+	Holder  string
+	Expires thumb.Time
+}
+
+// Durability says what makes an acknowledged thumb safe, and why that way is in force.
+type Durability struct{ Way, Reason string }
+
+// Health describes a store.
+type Health struct {
+	Mode       string // "embedded" or "full"
+	Durability Durability
+	Backlog    int64         // undrained changes
+	BacklogAge time.Duration // of the oldest
+}
+
+// Status is all that an admin sees.
+type Status struct {
+	Health
+	Lock    *Holding
+	LastRun *Report
+	NextRun thumb.Time
+}
+
+// Job is the persistence job with its lock. The lock only saves double work:
+// draining and repairing are safe on any number of instances at once.
+type Job struct {
+	instance string
+	store    Store
+	lock     Lock
+	reports  Reports
+	schedule Schedule
+	monitor  Monitor
+}
+
+// NewJob joins the ports. The instance's name tells admins who holds the lock.
+func NewJob(instance string, store Store, lock Lock, reports Reports, schedule Schedule, monitor Monitor) *Job {
+	return &Job{instance, store, lock, reports, schedule, monitor}
+}
+
+// Run drains, repairs and records its report. It fails as fault.Conflict while the lock is held.
+func (j *Job) Run(ctx context.Context) (Report, error) {
+	lease, err := j.acquire(ctx, "job on "+j.instance, leaseLife)
+	if err != nil {
+		return Report{}, err
+	}
+	held, lose := context.WithCancelCause(ctx)
+	renewed := make(chan struct{})
+	go func() {
+		defer close(renewed)
+		lose(keep(held, lease))
+	}()
+
+	report, err := j.persist(held)
+	if err != nil && held.Err() != nil {
+		err = context.Cause(held)
+	}
+	lose(nil)
+	<-renewed
+	// A lease that cannot be given up expires by itself.
+	_ = lease.Release(context.WithoutCancel(ctx))
+	j.monitor.JobRan(report, err)
+	return report, err
+}
+
+// RunDue runs the job for a scheduled time, unless some instance has since then.
+func (j *Job) RunDue(ctx context.Context, due time.Time) error {
+	last, err := j.reports.LastReport(ctx)
+	if err == nil && (last == nil || last.Started < thumb.At(due)) {
+		_, err = j.Run(ctx)
+	}
+	return err
+}
+
+func (j *Job) persist(ctx context.Context) (report Report, err error) {
+	report.Started = thumb.Now()
+	if report.Drained, err = j.store.Drain(ctx); err != nil {
+		return report, err
+	}
+	if report.Repaired, err = j.store.Repair(ctx); err != nil {
+		return report, err
+	}
+	report.Finished = thumb.Now()
+	return report, j.reports.SaveReport(ctx, report)
+}
+
+// keep renews the lease until ctx ends or a renewal fails.
+func keep(ctx context.Context, lease Lease) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(leaseLife / 3):
+		}
+		if err := lease.Renew(ctx, leaseLife); err != nil {
+			lost := fault.New(fault.Conflict, "the job lost its lock and stopped; run it again", "任务失去了锁并已停止，请重新运行")
+			lost.Cause = err
+			return lost
+		}
+	}
+}
+
+// TestLock takes the job's lock and leaves it to expire.
+func (j *Job) TestLock(ctx context.Context, life time.Duration) (Holding, error) {
+	holding := Holding{Holder: "lock test on " + j.instance, Expires: thumb.At(time.Now().Add(life))}
+	_, err := j.acquire(ctx, holding.Holder, life)
+	return holding, err
+}
+
+func (j *Job) acquire(ctx context.Context, holder string, life time.Duration) (Lease, error) {
+	for {
+		lease, err := j.lock.Acquire(ctx, holder, life)
+		if lease != nil || err != nil {
+			return lease, err
+		}
+		other, err := j.lock.Holding(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if other != nil {
+			return nil, fault.New(fault.Conflict, "the lock is held by %s until %s", "锁由 %s 持有，至 %s", other.Holder, other.Expires)
+		}
+	}
+}
+
+// Status describes the store, the lock and the job. It does without the last
+// report while SQL is down, which is when admins most want to see the backlog.
+func (j *Job) Status(ctx context.Context) (Status, error) {
+	health, healthErr := j.store.Health(ctx)
+	holding, lockErr := j.lock.Holding(ctx)
+	if err := errors.Join(healthErr, lockErr); err != nil {
+		return Status{}, fmt.Errorf("status: %w", err)
+	}
+	last, _ := j.reports.LastReport(ctx)
+	return Status{health, holding, last, thumb.At(j.schedule.Next(time.Now()))}, nil
+}

@@ -1,0 +1,56 @@
+package thumbs
+
+import (
+	"context"
+
+	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// MaxUnread is where the count of unread notifications stops.
+const MaxUnread = 100
+
+// Notifications pages through an author's notifications, one per note, latest first.
+func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r paging.Request) (paging.Page[thumb.Notification], error) {
+	for {
+		page, err := s.inbox.Notifications(ctx, author, r)
+		if err != nil || len(page.Records) == 0 {
+			return page, err
+		}
+		notes, err := s.host.Notes(ctx, author, pluck(page.Records, func(n thumb.Notification) thumb.NoteID { return n.Note }))
+		if err != nil {
+			return page, err
+		}
+		var gone []thumb.NoteID
+		var fans []*[]thumb.Fan
+		for i, note := range notes {
+			if n := &page.Records[i]; note == nil {
+				gone = append(gone, n.Note)
+			} else {
+				n.Title, fans = note.Title, append(fans, &n.Latest)
+			}
+		}
+		if gone == nil {
+			return page, s.name(ctx, fans...)
+		}
+		// A drain can bring a notification after its note was deleted.
+		if err := s.inbox.Dismiss(ctx, author, gone); err != nil {
+			return page, err
+		}
+	}
+}
+
+// Unread counts an author's unread notifications, up to MaxUnread.
+func (s *Service) Unread(ctx context.Context, author thumb.UserID) (int, error) {
+	return s.inbox.Unread(ctx, author, MaxUnread)
+}
+
+// MarkRead marks all of an author's notifications read.
+func (s *Service) MarkRead(ctx context.Context, author thumb.UserID) error {
+	return s.inbox.MarkRead(ctx, author)
+}
+
+// NoteDeleted drops the note's notification. Its thumbs stay, as placeholders.
+func (s *Service) NoteDeleted(ctx context.Context, author thumb.UserID, note thumb.NoteID) error {
+	return s.inbox.Dismiss(ctx, author, []thumb.NoteID{note})
+}

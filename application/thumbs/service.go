@@ -1,0 +1,125 @@
+// Package thumbs holds the use cases of the thumbs module, and the ports that
+// they need. It knows the app around it only as a Host, and both modes only as
+// a Store. Callers vouch for the users that they name, and guard the Job.
+package thumbs
+
+import (
+	"context"
+	"slices"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Service offers everything that users do with thumbs.
+type Service struct {
+	host       Host
+	store      Store
+	records    Records
+	inbox      Inbox
+	departures Departures
+}
+
+// NewService joins the ports.
+func NewService(host Host, store Store, records Records, inbox Inbox, departures Departures) *Service {
+	return &Service{host, store, records, inbox, departures}
+}
+
+// Toggle gives or takes back a thumb, and reports whether one now stands.
+func (s *Service) Toggle(ctx context.Context, pair thumb.Pair) (bool, error) {
+	state, err := s.order(ctx, pair, thumb.Toggle)
+	return state.On, err
+}
+
+// Set gives or takes back a thumb. It is safe to repeat.
+func (s *Service) Set(ctx context.Context, pair thumb.Pair, on bool) (thumb.State, error) {
+	if on {
+		return s.order(ctx, pair, thumb.On)
+	}
+	return s.order(ctx, pair, thumb.Off)
+}
+
+func (s *Service) order(ctx context.Context, pair thumb.Pair, want thumb.Want) (thumb.State, error) {
+	note, err := s.note(ctx, pair.User, pair.Note)
+	if err != nil {
+		return thumb.State{}, err
+	}
+	if note == nil {
+		return thumb.State{}, s.orderUnseen(ctx, pair, want)
+	}
+	outcome, err := s.store.Apply(ctx, thumb.Order{Thumb: thumb.Thumb{Pair: pair}, Want: want, Author: note.Author})
+	if err == nil && outcome.Full {
+		err = thumb.ErrFull
+	}
+	return outcome.State, err
+}
+
+// orderUnseen can only remove a placeholder, and tells nothing of the note behind it.
+func (s *Service) orderUnseen(ctx context.Context, pair thumb.Pair, want thumb.Want) error {
+	if want == thumb.On {
+		return thumb.ErrNoNote
+	}
+	outcome, err := s.store.Apply(ctx, thumb.Order{Thumb: thumb.Thumb{Pair: pair}, Want: thumb.Off})
+	if err == nil && want == thumb.Toggle && !outcome.Changed {
+		return thumb.ErrNoNote
+	}
+	return err
+}
+
+// Cards returns the notes that the viewer may see, in the order asked, each
+// with its count and the viewer's thumb. It costs the same trips for any number.
+func (s *Service) Cards(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
+	cards, err := s.cards(ctx, viewer, viewer, ids)
+	return slices.DeleteFunc(cards, func(card thumb.Card) bool { return card.Note == nil }), err
+}
+
+// cards answers ids[i] at i, with an empty card for a note that the viewer may
+// not see. A caller who knows the thumbs already passes thumb.Anyone as fan.
+func (s *Service) cards(ctx context.Context, viewer, fan thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	notes, err := s.host.Notes(ctx, viewer, ids)
+	if err != nil {
+		return nil, err
+	}
+	seen := make([]thumb.NoteID, 0, len(ids))
+	for i, note := range notes {
+		if note != nil {
+			seen = append(seen, ids[i])
+		}
+	}
+	cards := make([]thumb.Card, len(ids))
+	if len(seen) == 0 {
+		return cards, nil
+	}
+	states, err := s.store.States(ctx, fan, seen)
+	if err != nil {
+		return nil, err
+	}
+	for i, note := range notes {
+		if note != nil {
+			cards[i], states = thumb.Card{Note: note, State: states[0]}, states[1:]
+		}
+	}
+	return cards, nil
+}
+
+func (s *Service) note(ctx context.Context, viewer thumb.UserID, id thumb.NoteID) (*thumb.Note, error) {
+	notes, err := s.host.Notes(ctx, viewer, []thumb.NoteID{id})
+	if err != nil {
+		return nil, err
+	}
+	return notes[0], nil
+}
+
+func pluck[T, U any](items []T, part func(T) U) []U {
+	parts := make([]U, len(items))
+	for i, item := range items {
+		parts[i] = part(item)
+	}
+	return parts
+}
+
+func notesOf(thumbs []thumb.Thumb) []thumb.NoteID {
+	return pluck(thumbs, func(t thumb.Thumb) thumb.NoteID { return t.Note })
+}
