@@ -1,0 +1,96 @@
+package gormstore
+
+import (
+	"database/sql"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// apply writes a batch of changes: the rows, their tallies and their
+// notifications. Nothing else writes thumbs. The caller holds the checkpoint.
+func (t *Tables) apply(tx *gorm.DB, changes []thumb.Change) error {
+	nets := thumb.Fold(changes)
+	var removed, undone []thumb.Pair
+	var added []thumb.Net
+	for _, net := range nets {
+		if net.Before != 0 {
+			removed = append(removed, net.Pair)
+		}
+		if net.After != 0 {
+			added = append(added, net)
+		} else {
+			undone = append(undone, net.Pair)
+		}
+	}
+	deleted, err := execAll(tx, removed, func(pairs []thumb.Pair) string {
+		return "DELETE FROM thumbs WHERE " + t.amongPairs(pairs)
+	})
+	if err != nil {
+		return err
+	}
+	inserted, err := execAll(tx, added, func(nets []thumb.Net) string {
+		return t.insertNew("thumbs") + " (" + thumbColumns + ") VALUES " + list(nets, func(n thumb.Net) string {
+			return "(" + number(n.User) + "," + quote(n.Note) + "," + t.at(n.After) + ")"
+		})
+	})
+	if err != nil {
+		return err
+	}
+	for _, tally := range t.tallies {
+		if deleted == len(removed) && inserted == len(added) {
+			err = t.move(tx, tally, nets)
+		} else {
+			// The rows were not as the changes say, as after a restore or an edit by hand.
+			err = tally.recount(tx, tally.subjects(nets))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := t.notify(tx, added); err != nil {
+		return err
+	}
+	_, err = execAll(tx, undone, func(pairs []thumb.Pair) string {
+		return t.insertNew("thumb_undone") + " (user_id, note_id) VALUES " + list(pairs, pairRow)
+	})
+	return err
+}
+
+// notify makes a note's notification unread for each fan who never thumbed it before.
+func (t *Tables) notify(tx *gorm.DB, added []thumb.Net) error {
+	var pairs []thumb.Pair
+	for _, net := range added {
+		if net.IsNews() {
+			pairs = append(pairs, net.Pair)
+		}
+	}
+	again := map[thumb.Pair]bool{}
+	var pair thumb.Pair
+	err := queryAll(tx, pairs, func(pairs []thumb.Pair) string {
+		return "SELECT user_id, note_id FROM thumb_undone WHERE " + t.amongPairs(pairs)
+	}, func(rows *sql.Rows) error {
+		err := rows.Scan(&pair.User, &pair.Note)
+		again[pair] = true
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	latest := map[thumb.Pair]thumb.Time{} // by author and note
+	for _, net := range added {
+		if net.IsNews() && !again[net.Pair] {
+			key := thumb.Pair{User: net.Author, Note: net.Note}
+			latest[key] = max(latest[key], net.After)
+		}
+	}
+	_, err = execAll(tx, slices.SortedFunc(maps.Keys(latest), thumb.Pair.Compare), func(keys []thumb.Pair) string {
+		return "INSERT INTO thumb_notifications (user_id, note_id, unread, updated) VALUES " + list(keys, func(key thumb.Pair) string {
+			return "(" + number(key.User) + "," + quote(key.Note) + ",1," + number(latest[key]) + ")"
+		}) + t.orElse("unread = 1, updated = NEW(updated)")
+	})
+	return err
+}

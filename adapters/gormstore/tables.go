@@ -1,0 +1,32 @@
+// Package gormstore keeps the thumbs module's tables, in MySQL and SQLite alike.
+// Tables is the reader and writer that both modes share: Embedded writes through
+// it, and the Redis store drains into it and falls back on it.
+package gormstore
+
+import (
+	"github.com/thumbnote/thumbnote/adapters/sqldb"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Tables implements thumbs.Records, Inbox, Departures and Reports.
+type Tables struct {
+	db       *sqldb.DB
+	parts    int
+	tallies  []tally
+	rankings rankings
+}
+
+// New prepares the tables for users who are split over so many partitions.
+func New(db *sqldb.DB, parts int) *Tables {
+	db.Require(sqldb.Schema{Folder: "thumbs", Versions: "thumbs_versions"})
+	t := &Tables{db: db, parts: parts}
+	t.tallies = t.newTallies()
+	t.rankings = t.newRankings()
+	return t
+}
+
+// Err is nil while the database is up.
+func (t *Tables) Err() error { return t.db.Err() }
+
+// Part is the partition that holds a user's thumbs.
+func (t *Tables) Part(user thumb.UserID) int { return int(user % thumb.UserID(t.parts)) }

@@ -1,0 +1,160 @@
+package gormstore
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/thumbnote/thumbnote/adapters/sqldb"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// A tally is a table that counts rows of thumbs by a subject, which is a note or
+// a user, and a bucket. It can be moved by changes, or recounted from the rows.
+type tally struct {
+	table, subject, bucket string
+	bucketSQL              string // a row's bucket
+	cell                   func(thumb.Thumb) cell
+	first                  func() int64 // the first bucket that is kept
+}
+
+type cell struct {
+	bucket  int64
+	subject string
+}
+
+func (t *Tables) newTallies() []tally {
+	always := func() int64 { return 0 }
+	partSQL, daySQL := "user_id % "+number(t.parts), "thumbed_at / "+number(thumb.Day)
+	if t.db.IsMySQL() {
+		daySQL = "DATEDIFF(thumbed_at, '1970-01-01')"
+	}
+	tallies := []tally{
+		{"thumb_counts", "note_id", "part", partSQL, func(th thumb.Thumb) cell { return cell{int64(t.Part(th.User)), string(th.Note)} }, always},
+		{"thumb_days", "note_id", "day", daySQL, func(th thumb.Thumb) cell { return cell{dayOf(th.Time), string(th.Note)} }, firstHotDay},
+	}
+	if t.db.IsMySQL() {
+		return tallies
+	}
+	return append(tallies, tally{"thumb_totals", "user_id", "part", partSQL, func(th thumb.Thumb) cell { return cell{0, number(th.User)} }, always})
+}
+
+func dayOf(t thumb.Time) int64 { return int64(t / thumb.Day) }
+
+func firstHotDay() int64 { return dayOf(thumb.Now()) - thumb.MaxHotDays }
+
+func (t *Tables) move(tx *gorm.DB, tally tally, nets []thumb.Net) error {
+	moves := make(map[cell]int, len(nets))
+	for _, net := range nets {
+		if net.Before != 0 {
+			moves[tally.cell(thumb.Thumb{Pair: net.Pair, Time: net.Before})]--
+		}
+		if net.After != 0 {
+			moves[tally.cell(thumb.Thumb{Pair: net.Pair, Time: net.After})]++
+		}
+	}
+	first := tally.first()
+	maps.DeleteFunc(moves, func(c cell, by int) bool { return by == 0 || c.bucket < first })
+	cells := slices.SortedFunc(maps.Keys(moves), func(a, b cell) int {
+		return cmp.Or(cmp.Compare(a.bucket, b.bucket), cmp.Compare(a.subject, b.subject))
+	})
+	_, err := execAll(tx, cells, func(cells []cell) string {
+		return tally.insert() + " VALUES " + list(cells, func(c cell) string {
+			return "(" + sqldb.Quote(c.subject) + "," + number(c.bucket) + "," + number(moves[c]) + ")"
+		}) + t.orElse("thumb_num = thumb_num + NEW(thumb_num)")
+	})
+	return err
+}
+
+func (y tally) insert() string {
+	return "INSERT INTO " + y.table + " (" + y.subject + ", " + y.bucket + ", thumb_num)"
+}
+
+// truth selects what the tally should hold for the rows that meet a condition.
+func (y tally) truth(condition string) string {
+	return "SELECT " + y.subject + ", " + y.bucketSQL + " AS bucket, COUNT(*) AS n FROM thumbs WHERE " + condition +
+		" AND " + y.bucketSQL + " >= " + number(y.first()) + " GROUP BY 1, 2"
+}
+
+func (y tally) subjects(nets []thumb.Net) []string {
+	subjects := make([]string, len(nets))
+	for i, net := range nets {
+		subjects[i] = y.cell(thumb.Thumb{Pair: net.Pair}).subject
+	}
+	slices.Sort(subjects)
+	return slices.Compact(subjects)
+}
+
+// recount binds its subjects: rows made by hand can hold anything.
+func (y tally) recount(tx *gorm.DB, subjects []string) error {
+	for chunk := range slices.Chunk(subjects, rowsPerStatement) {
+		if err := y.rebuild(tx, y.subject+" IN ?", chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (y tally) rebuild(tx *gorm.DB, condition string, args ...any) error {
+	if err := tx.Exec("DELETE FROM "+y.table+" WHERE "+condition, args...).Error; err != nil {
+		return err
+	}
+	return tx.Exec(y.insert()+" "+y.truth(condition), args...).Error
+}
+
+// Recount compares every tally with the rows, and recounts what differs under
+// the checkpoints. It returns how many notes and users had a wrong tally.
+func (t *Tables) Recount(ctx context.Context) (repaired int, err error) {
+	var mended []string // by the tally before, whose subjects are not counted twice
+	for _, tally := range t.tallies {
+		if err := t.db.Write(ctx, tally.prune); err != nil {
+			return repaired, err
+		}
+		before := mended
+		for more := true; more; {
+			wrong, err := t.wrong(ctx, tally)
+			if err != nil {
+				return repaired, err
+			}
+			for chunk := range slices.Chunk(wrong, recountsPerLock) {
+				if err := t.holdingAll(ctx, func(tx *gorm.DB) error { return tally.recount(tx, chunk) }); err != nil {
+					return repaired, err
+				}
+			}
+			for _, subject := range wrong {
+				if _, counted := slices.BinarySearch(before, subject); !counted {
+					repaired++
+				}
+			}
+			mended, more = wrong, len(wrong) == wrongPerPass
+		}
+	}
+	return repaired, nil
+}
+
+const (
+	wrongPerPass    = 100_000 // bounds the job's memory
+	recountsPerLock = 200     // bounds how long a drain waits for the job
+)
+
+// prune drops the days that the hot list no longer reaches.
+func (y tally) prune(tx *gorm.DB) error {
+	if y.first() == 0 {
+		return nil
+	}
+	return tx.Exec("DELETE FROM " + y.table + " WHERE " + y.bucket + " < " + number(y.first())).Error
+}
+
+// wrong finds, in order, subjects whose tally differs from the rows. One
+// statement reads one snapshot, so it takes no lock and sees no half-made batch.
+func (t *Tables) wrong(ctx context.Context, y tally) (subjects []string, err error) {
+	stored := "SELECT " + y.subject + ", " + y.bucket + ", -thumb_num FROM " + y.table + " WHERE " + y.bucket + " >= " + number(y.first())
+	query := "SELECT DISTINCT " + y.subject + " FROM (" + y.truth("1 = 1") + " UNION ALL " + stored + ") AS cells" +
+		" GROUP BY " + y.subject + ", bucket HAVING SUM(n) <> 0 LIMIT " + number(wrongPerPass)
+	err = t.db.Read(ctx, func(db *gorm.DB) error { return db.Raw(query).Scan(&subjects).Error })
+	slices.Sort(subjects)
+	return subjects, err
+}

@@ -1,0 +1,106 @@
+// Package outage watches a store, so that while it is down calls fail at once
+// instead of piling up, and the log tells of the outage's start and end alone.
+package outage
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+)
+
+// How often a store is probed, and how long it has to answer.
+const (
+	Interval = 250 * time.Millisecond
+	Patience = time.Second
+)
+
+// ErrKnown is the cause of every call that fails within a reported outage.
+var ErrKnown = errors.New("known outage")
+
+// Misconfigured marks a probe's failure that waiting will not mend.
+type Misconfigured struct{ error }
+
+// Misconfiguration wraps err as Misconfigured.
+func Misconfiguration(err error) error { return Misconfigured{err} }
+
+// Watch knows whether one store is up. It is down until a probe succeeds.
+type Watch struct {
+	store string
+	log   *zap.Logger
+	down  error
+
+	mu       sync.Mutex
+	reported time.Time // when the present outage was logged
+	uptime   atomic.Pointer[uptime]
+}
+
+// uptime ends with the next outage.
+type uptime struct {
+	ctx context.Context
+	end context.CancelFunc
+}
+
+// NewWatch names the store as users will read it.
+func NewWatch(store string, log *zap.Logger) *Watch {
+	return &Watch{store: store, log: log.With(zap.String("store", store)), down: fault.Down(store, ErrKnown)}
+}
+
+// Record takes the result of a probe. It returns the failure only if it is Misconfigured.
+func (w *Watch) Record(ctx context.Context, failure error) error {
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // a probe cut short by shutdown says nothing of the store
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	up := w.uptime.Load()
+	switch {
+	case failure == nil && up == nil:
+		ctx, end := context.WithCancel(context.Background())
+		w.uptime.Store(&uptime{ctx, end})
+		if !w.reported.IsZero() {
+			w.log.Info("outage ended", zap.Duration("lasted", time.Since(w.reported)))
+			w.reported = time.Time{}
+		}
+	case failure != nil && w.reported.IsZero():
+		if w.uptime.Store(nil); up != nil {
+			up.end()
+		}
+		w.reported = time.Now()
+		w.log.Error("outage began", zap.Error(failure))
+	}
+	if errors.As(failure, new(Misconfigured)) {
+		return failure
+	}
+	return nil
+}
+
+// Err is nil while the store is up.
+func (w *Watch) Err() error {
+	if w.uptime.Load() == nil {
+		return w.down
+	}
+	return nil
+}
+
+// Guard runs call unless the store is down, and cancels it if an outage begins.
+// Any failure that is not a fault already becomes fault.Unavailable.
+func (w *Watch) Guard(ctx context.Context, call func(context.Context) error) error {
+	up := w.uptime.Load()
+	if up == nil {
+		return w.down
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(up.ctx, cancel)()
+	err := call(ctx)
+	if err != nil && fault.Of(err) == nil && up.ctx.Err() != nil {
+		return w.down
+	}
+	return fault.Down(w.store, err)
+}
