@@ -1,0 +1,76 @@
+package redisstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+)
+
+// Topology is how Redis is deployed.
+type Topology string
+
+// The topologies.
+const (
+	Single   Topology = "single"
+	Sentinel Topology = "sentinel"
+	Cluster  Topology = "cluster"
+)
+
+// clusterTags hash to the middle of each twelfth of the slots, so that the
+// partitions spread evenly over 2, 3, 4, 6 or 12 masters.
+var clusterTags = []string{"a49", "b118", "c43", "d24", "e110", "f344", "g53", "h24", "i126", "j6", "k356", "l164"}
+
+func (t Topology) tags() []string {
+	if t == Cluster {
+		return clusterTags
+	}
+	return []string{"all"}
+}
+
+// Partitions is how many logs and checkpoints the topology has.
+func (t Topology) Partitions() int { return len(t.tags()) }
+
+// The client would log every failed dial of an outage.
+var silence sync.Once
+
+// connect makes a client that keeps to deadlines and fails fast. The URL's own
+// errors are not passed on, since they may quote its password.
+func connect(topology Topology, url string) (redis.UniversalClient, error) {
+	silence.Do(logging.Disable)
+	switch topology {
+	case Single:
+		options, err := redis.ParseURL(url)
+		if err != nil {
+			return nil, errors.New("not a URL such as redis://host:6379/0")
+		}
+		options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
+		return redis.NewClient(options), nil
+	case Sentinel:
+		options, err := redis.ParseFailoverURL(url)
+		if err != nil || options.MasterName == "" {
+			return nil, errors.New("not a Sentinel URL such as redis://host:26379/0?master_name=NAME&addr=other:26379")
+		}
+		options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
+		return redis.NewFailoverClient(options), nil
+	case Cluster:
+		options, err := redis.ParseClusterURL(url)
+		if err != nil {
+			return nil, errors.New("not a cluster URL such as redis://host:6379?addr=other:6379")
+		}
+		options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
+		return redis.NewClusterClient(options), nil
+	}
+	return nil, fmt.Errorf("the topology %q is none of single, sentinel and cluster", topology)
+}
+
+// masterOf returns the server that holds a key.
+func masterOf(ctx context.Context, client redis.UniversalClient, key string) (*redis.Client, error) {
+	if cluster, ok := client.(*redis.ClusterClient); ok {
+		return cluster.MasterForKey(ctx, key)
+	}
+	return client.(*redis.Client), nil
+}

@@ -1,0 +1,43 @@
+package redisstore
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Redis holds a time as this many digits, so that times sort as text.
+const timeDigits = 16
+
+func timeText(t thumb.Time) string {
+	digits := strconv.FormatInt(int64(t), 10)
+	return strings.Repeat("0", max(0, timeDigits-len(digits))) + digits
+}
+
+// parseMember reads a member of a user's index: a time, then a note.
+func parseMember(user thumb.UserID, member string) (thumb.Thumb, bool) {
+	if len(member) <= timeDigits {
+		return thumb.Thumb{}, false
+	}
+	at, err := strconv.Atoi(member[:timeDigits])
+	return thumb.Thumb{Pair: thumb.Pair{User: user, Note: thumb.NoteID(member[timeDigits:])}, Time: thumb.Time(at)}, err == nil
+}
+
+// parseChanges reads lines of the log: + or -, a member, a user and an author.
+func parseChanges(lines string) ([]thumb.Change, error) {
+	changes := make([]thumb.Change, 0, strings.Count(lines, "\n")+1)
+	for line := range strings.Lines(lines) {
+		member, rest, _ := strings.Cut(strings.TrimSuffix(line[1:], "\n"), " ")
+		userText, authorText, _ := strings.Cut(rest, " ")
+		user, userErr := strconv.ParseInt(userText, 10, 64)
+		author, authorErr := strconv.ParseInt(authorText, 10, 64)
+		th, ok := parseMember(thumb.UserID(user), member)
+		if !ok || userErr != nil || authorErr != nil {
+			return nil, fmt.Errorf("the log holds %q, which is no change", line)
+		}
+		changes = append(changes, thumb.Change{Thumb: th, On: line[0] == '+', Author: thumb.UserID(author)})
+	}
+	return changes, nil
+}

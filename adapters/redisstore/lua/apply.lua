@@ -1,0 +1,70 @@
+-- Carries out n orders: the histories, their indexes, the counts and the log
+-- change together. It is the rule of thumb.Standing.Apply.
+--
+-- KEYS: a token for this call, then each order's history and index.
+-- ARGV: deadline, backlog limit, history limit, then n users, n notes, n wants
+--       and n authors. A want is '-', '+', '~' to toggle, or a time to thumb at.
+-- Returns the generation and the log's position, then for each order
+-- 8 * count + 4 * full + 2 * changed + standing, or what is not cached: -1 for
+-- its history, -2 for its count, -3 for both.
+if not open then return STALE end
+local time = now()
+if time > tonumber(ARGV[2]) then return redis.error_reply('LATE the caller has given up') end
+if seq - trimmed >= tonumber(ARGV[3]) then return redis.error_reply('BACKLOG the log is at its limit') end
+
+local limit, n = tonumber(ARGV[4]), (#ARGV - 4) / 4
+local users, notes, wants, authors = 4, 4 + n, 4 + 2 * n, 4 + 3 * n
+local known, counts = cached(users + 1, users + n), countsOf(notes + 1, notes + n)
+local clock = math.max(tonumber(meta[6]), time)
+local reply, lines, moved = {tonumber(generation), 0}, {}, {}
+
+for i = 1, n do
+  local note = ARGV[notes + i]
+  local count = moved[note] or tonumber(counts[i])
+  if not known[i] or counts[i] == '-1' then
+    reply[i + 2] = (known[i] and 0 or -1) + (counts[i] == '-1' and -2 or 0)
+  else
+    local history, index, want = KEYS[5 + 2 * i], KEYS[6 + 2 * i], ARGV[wants + i]
+    local since = call('HGET', history, note)
+    local on = want ~= '-' and not (want == '~' and since)
+    if on == (since ~= false) then
+      reply[i + 2] = 8 * count + (on and 1 or 0)
+    elseif on and call('HLEN', history) >= limit then
+      reply[i + 2] = 8 * count + 4
+    else
+      -- The token is the first write. A call that the client sends again stops
+      -- here, and so does one that finds Redis out of memory, with nothing done.
+      if #lines == 0 and not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then
+        return redis.error_reply('RESENT this call has run before')
+      end
+      if on then
+        clock = clock + 1
+        since = #want > 1 and want or whole(clock)
+        call('HSET', history, note, since)
+        call('ZADD', index, '0', since .. note)
+        count = count + 1
+      else
+        call('HDEL', history, note)
+        call('ZREM', index, since .. note)
+        count = count - 1
+      end
+      moved[note] = count
+      lines[#lines + 1] = (on and '+' or '-') .. since .. note .. ' ' .. ARGV[users + i] .. ' ' .. ARGV[authors + i]
+      reply[i + 2] = 8 * math.max(count, 0) + (on and 3 or 2)
+    end
+  end
+end
+
+if #lines > 0 then
+  local fields = {}
+  for note, count in pairs(moved) do
+    fields[#fields + 1] = note
+    fields[#fields + 1] = whole(math.max(count, 0))
+  end
+  seq = seq + #lines
+  call('HSET', countsKey, unpack(fields))
+  call('XADD', logKey, whole(seq) .. '-0', 'size', whole(#lines), 'at', whole(time), 'changes', table.concat(lines, '\n'))
+  call('HSET', metaKey, 'seq', whole(seq), 'clock', whole(clock))
+end
+reply[2] = seq
+return reply

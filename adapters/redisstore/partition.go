@@ -1,0 +1,134 @@
+package redisstore
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/thumbnote/thumbnote/adapters/gormstore"
+	"github.com/thumbnote/thumbnote/adapters/outage"
+	"github.com/thumbnote/thumbnote/application/batch"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+const (
+	// callsPerScript keeps one script short, since Redis does nothing else meanwhile.
+	callsPerScript = 256
+	// readPatience leaves a read the time to fall back on MySQL.
+	readPatience = time.Second
+	// writePatience is well within the life of a call's token.
+	writePatience = 2500 * time.Millisecond
+)
+
+// A partition is the keys under one hash tag, with one checkpoint in MySQL.
+type partition struct {
+	*Store
+	part   int
+	prefix string
+	own    []string // the keys that every script takes first
+	watch  *outage.Watch
+
+	checkpoint atomic.Pointer[gormstore.Position] // as last seen; scripts run in its epoch
+	durability atomic.Pointer[thumbs.Durability]
+	clock      atomic.Int64 // Redis's clock, less the time since started
+
+	orders    *batch.Batcher[thumb.Order, applied]
+	lookups   *batch.Batcher[lookup, looked]
+	pages     *batch.Batcher[pageAsked, pageFound]
+	fills     *batch.Batcher[miss, []<-chan struct{}]
+	commits   *batch.Batcher[gormstore.Position, bool]
+	refreshes *batch.Batcher[struct{}, struct{}]
+	large     largeLoads
+}
+
+func newPartition(s *Store, part int, tag string) *partition {
+	p := &partition{Store: s, part: part, prefix: s.options.Namespace + ":{" + tag + "}:", watch: outage.NewWatch("Redis", s.log)}
+	for _, name := range []string{"meta", "log", "counts", "counts:idle", "users"} {
+		p.own = append(p.own, p.prefix+name)
+	}
+	p.checkpoint.Store(&gormstore.Position{})
+	p.durability.Store(&thumbs.Durability{Way: wayMySQL, Reason: "Redis has not answered yet"})
+	p.orders = batch.New(callsPerScript, p.runOrders)
+	p.lookups = batch.New(callsPerScript/4, p.runLookups)
+	p.pages = batch.New(callsPerScript/4, p.runPages)
+	p.fills = batch.New(callsPerScript, p.runFills)
+	p.commits = batch.New(1<<16, p.runCommits)
+	p.refreshes = batch.New(1<<16, func(ctx context.Context, _, _ []struct{}) error { return p.tend(ctx) })
+	return p
+}
+
+func (p *partition) metaKey() string { return p.own[0] }
+func (p *partition) logKey() string  { return p.own[1] }
+
+func (p *partition) historyKey(user string) string { return p.prefix + "history:" + user }
+func (p *partition) indexKey(user string) string   { return p.prefix + "index:" + user }
+
+// A call is the keys and arguments of one script, after those that all take.
+type call struct {
+	epoch string
+	keys  []string
+	args  []any // as go-redis takes them
+}
+
+// newCall begins a call in the epoch last seen, with room for so many keys and arguments.
+func (p *partition) newCall(keys, args int) call {
+	return p.newCallIn(p.checkpoint.Load().Epoch, keys, args)
+}
+
+func (p *partition) newCallIn(epoch string, keys, args int) call {
+	return call{epoch, append(make([]string, 0, len(p.own)+keys), p.own...), append(make([]any, 0, 1+args), epoch)}
+}
+
+func (c *call) add(args ...any) { c.args = append(c.args, args...) }
+
+// errStale means that a script did nothing, because its epoch has ended.
+var errStale = errors.New("the epoch has ended")
+
+var errBacklog = fault.New(fault.Unavailable,
+	"too many thumbs are waiting for MySQL; try again later", "等待写入 MySQL 的点赞过多，请稍后再试")
+
+// run runs a script, and decodes its reply. Errors are faults, except errStale.
+func run[T any](ctx context.Context, p *partition, patience time.Duration, script *redis.Script, c call, decode func(*redis.Cmd) (T, error)) (reply T, err error) {
+	if err := p.watch.Err(); err != nil {
+		return reply, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		reply, err = decode(script.Run(ctx, p.client, c.keys, c.args...))
+		switch {
+		case err == nil:
+			return reply, nil
+		case redis.HasErrorPrefix(err, "STALE"):
+			return reply, errStale
+		case redis.HasErrorPrefix(err, "BACKLOG"):
+			return reply, errBacklog
+		case !isMoving(err) || ctx.Err() != nil:
+			return reply, fault.Down("Redis", err)
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+// isMoving reports that a cluster turned a script away, unrun, while its slot moves.
+func isMoving(err error) bool {
+	return redis.HasErrorPrefix(err, "TRYAGAIN") || redis.HasErrorPrefix(err, "ASK") || redis.HasErrorPrefix(err, "MOVED")
+}
+
+// inEpoch repeats work that found its epoch ended, once the next has begun.
+func inEpoch[T any](ctx context.Context, p *partition, work func() (T, error)) (T, error) {
+	for {
+		result, err := work()
+		if !errors.Is(err, errStale) {
+			return result, fault.Down("Redis", err)
+		}
+		if _, err := p.refreshes.Do(ctx, struct{}{}); err != nil {
+			return result, fault.Down("MySQL", err)
+		}
+	}
+}
