@@ -1,0 +1,182 @@
+package httpapi
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// MaxBody is the size of the largest request body, in bytes.
+const MaxBody = 1 << 20
+
+// Patience is how long a request may wait for the stores, unless its Rule says otherwise.
+const Patience = 2500 * time.Millisecond
+
+// Refusals at the gate.
+var (
+	ErrSignedOut = fault.New(fault.SignedOut, "sign in first", "请先登录")
+	errNotAdmin  = fault.New(fault.Forbidden, "only admins may do this", "仅管理员可以执行此操作")
+	errOtherSite = fault.New(fault.Forbidden, "this request came from another site's page", "该请求来自其他网站的页面")
+	errTooLarge  = fault.New(fault.TooLarge, "the body is larger than 1 MB", "请求体超过 1 MB")
+	errCutShort  = fault.New(fault.Invalid, "the body was cut short", "请求体不完整")
+)
+
+// Identify is the host's answer to who is calling: the zero Caller for someone
+// signed out. It fails only if it cannot tell.
+type Identify func(ctx context.Context, c *gin.Context) (thumb.Caller, error)
+
+// Access says who may use a route.
+type Access int
+
+// The levels of access. A route is for users unless its Rule says otherwise.
+const (
+	Users Access = iota
+	Everyone
+	Admins
+)
+
+// Rule says how a route is guarded.
+type Rule struct {
+	Access   Access
+	Patience time.Duration
+	// Changes marks a GET that changes something. Any other method is taken to.
+	Changes bool
+}
+
+// Gate admits requests.
+type Gate struct {
+	identify Identify
+	origins  *http.CrossOriginProtection
+}
+
+// NewGate lets the pages of the given origins, and of no other site, change things.
+func NewGate(identify Identify, origins []string) (*Gate, error) {
+	g := &Gate{identify, http.NewCrossOriginProtection()}
+	for _, origin := range origins {
+		if err := g.origins.AddTrustedOrigin(origin); err != nil {
+			return nil, fmt.Errorf("not an origin such as https://example.com: %w", err)
+		}
+	}
+	return g, nil
+}
+
+// Request is an admitted request. As a context it has the route's deadline, and
+// goes on if the client leaves, so that work is not left half done.
+type Request struct {
+	context.Context
+	Gin    *gin.Context
+	Caller thumb.Caller
+	Body   []byte
+	// Message goes with a successful JSON reply.
+	Message fault.Text
+}
+
+// Serve admits a request and hands it to serve. It returns the failure of either.
+func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err error) {
+	r := &Request{Gin: c, Message: fault.Text{English: "ok", Chinese: "成功"}}
+	if reads := c.Request.Method == http.MethodGet || c.Request.Method == http.MethodHead; !reads || rule.Changes {
+		if g.fromOtherSite(c.Request, reads) {
+			return errOtherSite
+		}
+		if r.Body, err = readBody(c); err != nil {
+			return err
+		}
+	}
+	if rule.Patience > Patience { // the server's own limit is for ordinary replies
+		_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(rule.Patience + time.Minute))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(rule.Patience, Patience))
+	defer cancel()
+	r.Context = ctx
+	switch r.Caller, err = g.identify(ctx, c); {
+	case err != nil:
+		return err
+	case rule.Access != Everyone && r.Caller.ID <= 0:
+		return ErrSignedOut
+	case rule.Access == Admins && !r.Caller.Admin:
+		return errNotAdmin
+	}
+	r.Caller.ID = max(r.Caller.ID, thumb.Anyone) // no caller is the thumb.Operator
+	return serve(r)
+}
+
+// JSON makes a route out of a function that returns its reply's data.
+func JSON[T any](g *Gate, rule Rule, handle func(*Request) (T, error)) gin.HandlerFunc {
+	serve := func(r *Request) error {
+		data, err := handle(r)
+		if err == nil {
+			reply(r.Gin, http.StatusOK, &envelope[T]{Data: data, Message: Say(r.Gin.Request, r.Message)})
+		}
+		return err
+	}
+	return g.Handle(rule, serve)
+}
+
+// Handle makes a route out of a function that writes its own reply, unless it fails.
+func (g *Gate) Handle(rule Rule, serve func(*Request) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if err := g.Serve(c, rule, serve); err != nil {
+			Fail(c, err)
+		}
+	}
+}
+
+// Bearer returns the token of the Authorization header, if it has one.
+func Bearer(r *http.Request) (token string, has bool) {
+	const scheme = "Bearer "
+	header := r.Header["Authorization"]
+	if header == nil || len(header[0]) < len(scheme) || !strings.EqualFold(header[0][:len(scheme)], scheme) {
+		return "", false
+	}
+	return strings.TrimSpace(header[0][len(scheme):]), true
+}
+
+func (g *Gate) fromOtherSite(r *http.Request, isGet bool) bool {
+	if _, has := Bearer(r); has {
+		return false // a browser adds one to no request by itself
+	}
+	if isGet {
+		// Over plain HTTP a browser tells where a GET comes from only in Referer, which
+		// a page can withhold. So without it, only what is no browser's is let through.
+		r = r.Clone(r.Context())
+		r.Method = http.MethodPost
+		if r.Header.Get("Sec-Fetch-Site") == "" && r.Header.Get("Origin") == "" {
+			from, err := url.Parse(r.Referer())
+			if err != nil || from.Host == "" {
+				return strings.HasPrefix(r.UserAgent(), "Mozilla/")
+			}
+			r.Header.Set("Origin", from.Scheme+"://"+from.Host)
+		}
+	}
+	return g.origins.Check(r) != nil
+}
+
+func readBody(c *gin.Context) (body []byte, err error) {
+	switch size := c.Request.ContentLength; {
+	case size > MaxBody:
+		return nil, errTooLarge
+	case size >= 0 && size <= 4096: // the usual body, in one allocation
+		body = make([]byte, size)
+		_, err = io.ReadFull(c.Request.Body, body)
+	default:
+		body, err = io.ReadAll(http.MaxBytesReader(c.Writer, c.Request.Body, MaxBody))
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, errTooLarge
+	}
+	if err != nil {
+		return nil, errCutShort
+	}
+	return body, nil
+}

@@ -1,0 +1,74 @@
+package httpapi
+
+import (
+	"encoding/json"
+	"errors"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/paging"
+)
+
+var errNotJSON = fault.New(fault.Invalid, "the body must be a JSON object in UTF-8", "请求体必须是 UTF-8 编码的 JSON 对象")
+
+var typeNames = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer"}
+
+// Bind reads the request's JSON body.
+func Bind[T any](r *Request) (body T, err error) {
+	err = json.Unmarshal(r.Body, &body)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
+		field := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
+		return body, fault.New(fault.Invalid, "%s must be a JSON %s", "%s 必须是 JSON 的 %s 类型", field, typeNames[mistyped.Type.Kind()])
+	}
+	if err != nil || !utf8.Valid(r.Body) {
+		return body, errNotJSON
+	}
+	return body, nil
+}
+
+// Query is a request's query string. A field that is there but empty counts as left out.
+type Query struct{ url.Values }
+
+// Query reads the query string.
+func (r *Request) Query() (Query, error) {
+	values, err := url.ParseQuery(r.Gin.Request.URL.RawQuery)
+	if err != nil {
+		return Query{}, fault.New(fault.Invalid, "the query string is malformed: %v", "查询字符串格式错误：%v", err)
+	}
+	return Query{values}, nil
+}
+
+// Number reads a field from 1 to most.
+func (q Query) Number(field string, unset, most int) (int, error) {
+	text := q.Get(field)
+	if text == "" {
+		return unset, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > most {
+		return 0, fault.OutOfRange(field, 1, int64(most))
+	}
+	return n, nil
+}
+
+// Page reads which page is asked for, with the rest of the query string.
+func (r *Request) Page() (paging.Request, Query, error) {
+	q, err := r.Query()
+	if err != nil {
+		return paging.Request{}, q, err
+	}
+	size, sizeErr := q.Number("pageSize", paging.DefaultSize, paging.MaxSize)
+	number, numberErr := q.Number("current", 1, paging.MaxNumber)
+	if err := errors.Join(sizeErr, numberErr); err != nil || q.Get("cursor") == "" {
+		return paging.Numbered(number, size), q, err
+	}
+	if q.Get("current") != "" {
+		return paging.Request{}, q, fault.New(fault.Invalid, "give either current or cursor, not both", "current 和 cursor 不能同时使用")
+	}
+	cursor, err := paging.ParseCursor(q.Get("cursor"))
+	return paging.Request{Size: size, After: &cursor}, q, err
+}

@@ -1,0 +1,106 @@
+// Package httpapi is what every HTTP route shares: the gate that a request
+// passes, the reading of its input, and the envelope of its reply.
+package httpapi
+
+import (
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/bytedance/sonic/encoder"
+	"github.com/gin-gonic/gin"
+	"golang.org/x/text/language"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+)
+
+type envelope[T any] struct {
+	Code    int    `json:"code"`
+	Data    T      `json:"data"`
+	Message string `json:"message"`
+}
+
+var codes = [...]struct{ status, code int }{
+	fault.Internal:    {http.StatusInternalServerError, 50000},
+	fault.Invalid:     {http.StatusBadRequest, 40000},
+	fault.SignedOut:   {http.StatusUnauthorized, 40100},
+	fault.Forbidden:   {http.StatusForbidden, 40101},
+	fault.NotFound:    {http.StatusNotFound, 40400},
+	fault.Conflict:    {http.StatusConflict, 40900},
+	fault.TooLarge:    {http.StatusRequestEntityTooLarge, 41300},
+	fault.TooFast:     {http.StatusTooManyRequests, 42900},
+	fault.Unavailable: {http.StatusServiceUnavailable, 50300},
+}
+
+var errInternal = fault.New(fault.Internal, "something went wrong on the server", "服务器出错了")
+
+// Explain turns an error into what its caller may know, and a status. It sets
+// Retry-After, and leaves the server's own failures in c.Errors for the log.
+func Explain(c *gin.Context, err error) (*fault.Error, int) {
+	shown := fault.Of(err)
+	if shown == nil {
+		shown = errInternal
+	}
+	status := codes[shown.Kind].status
+	if status >= http.StatusInternalServerError {
+		_ = c.Error(err)
+	}
+	if shown.Kind == fault.TooFast || shown.Kind == fault.Unavailable {
+		c.Header("Retry-After", strconv.Itoa(max(shown.RetryAfter, 1)))
+	}
+	return shown, status
+}
+
+// Fail replies with an error.
+func Fail(c *gin.Context, err error) {
+	shown, status := Explain(c, err)
+	reply(c, status, &envelope[*struct{}]{Code: codes[shown.Kind].code, Message: Say(c.Request, shown.Text)})
+	c.Abort()
+}
+
+// Header values are shared between replies, and never modified.
+var (
+	jsonType = []string{"application/json; charset=utf-8"}
+	noStore  = []string{"no-store"}
+	noSniff  = []string{"nosniff"}
+)
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func reply[T any](c *gin.Context, status int, body *envelope[T]) {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = (*buffer)[:0]
+	if err := encoder.EncodeInto(buffer, body, encoder.NoNullSliceOrMap); err != nil {
+		Fail(c, err)
+		return
+	}
+	header := c.Writer.Header()
+	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = jsonType, noStore, noSniff
+	header["Content-Length"] = []string{strconv.Itoa(len(*buffer))}
+	c.Status(status)
+	_, _ = c.Writer.Write(*buffer)
+}
+
+// WantsChinese reports whether a request prefers Chinese to English.
+func WantsChinese(r *http.Request) bool {
+	header := r.Header["Accept-Language"]
+	if header == nil {
+		return false
+	}
+	tags, _, _ := language.ParseAcceptLanguage(header[0][:min(len(header[0]), 200)])
+	for _, tag := range tags {
+		if base, _ := tag.Base(); base.String() == "zh" || base.String() == "en" {
+			return base.String() == "zh"
+		}
+	}
+	return false
+}
+
+// Say picks a text's language for a request.
+func Say(r *http.Request, text fault.Text) string {
+	if WantsChinese(r) {
+		return text.Chinese
+	}
+	return text.English
+}

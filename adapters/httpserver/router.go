@@ -1,0 +1,112 @@
+package httpserver
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gin-gonic/gin"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"go.uber.org/zap"
+	"golang.org/x/time/rate"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/adapters/outage"
+)
+
+const requestIDHeader = "X-Request-Id"
+
+var releaseMode sync.Once
+
+// NewRouter believes the X-Forwarded-For of the given proxies only.
+func NewRouter(proxies []string, registry prometheus.Registerer, log *zap.Logger) (*gin.Engine, error) {
+	releaseMode.Do(func() { gin.SetMode(gin.ReleaseMode) })
+	router := gin.New()
+	router.RemoteIPHeaders = []string{"X-Forwarded-For"}
+	if err := router.SetTrustedProxies(proxies); err != nil {
+		return nil, fmt.Errorf("not a list of addresses and ranges such as 10.0.0.0/8: %w", err)
+	}
+	auto, labels := promauto.With(registry), []string{"method", "route", "status"}
+	o := &observer{
+		log: log, prefix: strings.ToLower(rand.Text()[:6]) + "-", outages: rate.Sometimes{Interval: 10 * time.Second},
+		requests: auto.NewCounterVec(prometheus.CounterOpts{Name: "thumbnote_http_requests_total", Help: "Requests answered."}, labels),
+		latency: auto.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "thumbnote_http_request_duration_seconds", Help: "Time to answer.", Buckets: prometheus.ExponentialBuckets(0.0005, 3, 9),
+		}, labels),
+	}
+	router.Use(o.observe)
+	return router, nil
+}
+
+// observer gives each request an id, measures it, and logs it if the server failed it.
+type observer struct {
+	log      *zap.Logger
+	prefix   string
+	serial   atomic.Uint64
+	outages  rate.Sometimes
+	requests *prometheus.CounterVec
+	latency  *prometheus.HistogramVec
+	series   sync.Map // of labels to series, which is quicker than asking the vectors
+}
+
+type labels struct {
+	method, route string
+	status        int
+}
+
+type series struct {
+	requests prometheus.Counter
+	latency  prometheus.Observer
+}
+
+func (o *observer) observe(c *gin.Context) {
+	began, id := time.Now(), o.prefix+strconv.FormatUint(o.serial.Add(1), 36)
+	c.Writer.Header()[requestIDHeader] = []string{id}
+	defer func() {
+		if cause := recover(); cause != nil {
+			httpapi.Fail(c, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+		l, took := labels{c.Request.Method, c.FullPath(), c.Writer.Status()}, time.Since(began)
+		if l.route == "" { // callers choose these, and must not choose labels
+			l.method, l.route = "", "unknown"
+		}
+		o.measure(l, took)
+		if len(c.Errors) > 0 || o.log.Level() == zap.DebugLevel {
+			o.report(c, id, l, took)
+		}
+	}()
+	c.Next()
+}
+
+func (o *observer) measure(l labels, took time.Duration) {
+	found, known := o.series.Load(l)
+	if !known {
+		values := []string{l.method, l.route, strconv.Itoa(l.status)}
+		found, _ = o.series.LoadOrStore(l, &series{o.requests.WithLabelValues(values...), o.latency.WithLabelValues(values...)})
+	}
+	s := found.(*series)
+	s.requests.Inc()
+	s.latency.Observe(took.Seconds())
+}
+
+// report names the route and not the URL, whose query is the user's own business.
+func (o *observer) report(c *gin.Context, id string, l labels, took time.Duration) {
+	log := o.log.WithLazy(zap.String("request", id), zap.String("method", l.method), zap.String("route", l.route),
+		zap.Int("status", l.status), zap.Duration("took", took))
+	switch failure := c.Errors.Last(); {
+	case failure == nil || errors.Is(failure, outage.ErrKnown):
+		log.Debug("request")
+	case l.status == http.StatusServiceUnavailable:
+		o.outages.Do(func() { log.Warn("a store failed a request", zap.Error(failure.Err)) })
+	default:
+		log.Error("request failed", zap.Error(failure.Err))
+	}
+}

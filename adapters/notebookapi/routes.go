@@ -1,0 +1,34 @@
+// Package notebookapi holds the JSON routes of accounts and notes.
+package notebookapi
+
+import (
+	"github.com/gin-gonic/gin"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/application/notebook"
+)
+
+type api struct {
+	door  *Door
+	notes *notebook.Notes
+}
+
+// Mount adds the routes to a group.
+func Mount(group *gin.RouterGroup, gate *httpapi.Gate, door *Door, notes *notebook.Notes) {
+	a := api{door, notes}
+	users, everyone := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}
+	entering, confirming := httpapi.Rule{Access: httpapi.Everyone, Patience: PasswordPatience}, httpapi.Rule{Patience: PasswordPatience}
+
+	group.POST("/user/register", httpapi.JSON(gate, entering, a.register))
+	group.POST("/user/login", httpapi.JSON(gate, entering, a.signIn))
+	group.GET("/user/get/login", httpapi.JSON(gate, users, a.me))
+	group.POST("/user/logout", httpapi.JSON(gate, users, a.signOut))
+	group.POST("/user/password", httpapi.JSON(gate, confirming, a.changePassword))
+	group.POST("/user/delete", httpapi.JSON(gate, confirming, a.deleteAccount))
+
+	group.POST("/note/add", httpapi.JSON(gate, users, a.addNote))
+	group.POST("/note/update", httpapi.JSON(gate, users, a.updateNote))
+	group.POST("/note/delete", httpapi.JSON(gate, users, a.deleteNote))
+	group.GET("/note/get", httpapi.JSON(gate, everyone, a.getNote))
+	group.GET("/note/list/page", httpapi.JSON(gate, everyone, a.newestNotes))
+}
