@@ -1,0 +1,138 @@
+// Package thumbsfx offers the thumbs module as one fx option, for Thumbnote and
+// for other apps. docs/embedding.md walks through its use.
+package thumbsfx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"go.uber.org/fx"
+	"go.uber.org/zap"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/adapters/outage"
+	"github.com/thumbnote/thumbnote/adapters/scheduler"
+	"github.com/thumbnote/thumbnote/adapters/thumbsapi"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+)
+
+// Module is the whole module: Core, its routes, and its background work.
+//
+// It asks the app for a thumbs.Host, an httpapi.Identify and the *gin.RouterGroup
+// to put its routes in, and takes a *zap.Logger if there is one. It provides the
+// *thumbs.Service, the *thumbs.Job, the *Stores and the *httpapi.Gate.
+func Module(settings Settings) fx.Option {
+	settings = settings.withDefaults()
+	return fx.Module("thumbs",
+		Core(settings),
+		fx.Provide(fx.Private, func() (thumbs.Schedule, error) {
+			schedule, err := scheduler.ParseCron(settings.PersistCron)
+			return schedule, blame("PersistCron", err)
+		}),
+		fx.Provide(
+			newJob,
+			func() *thumbsapi.Limit { return thumbsapi.NewLimit(!settings.NoRateLimits) },
+			func(identify httpapi.Identify) (*httpapi.Gate, error) {
+				gate, err := httpapi.NewGate(identify, settings.AllowedOrigins)
+				return gate, blame("AllowedOrigins", err)
+			},
+		),
+		fx.Invoke(
+			thumbsapi.Mount,
+			func(life fx.Lifecycle, stores *Stores, service *thumbs.Service, job *thumbs.Job, schedule thumbs.Schedule) {
+				life.Append(background(settings.DrainEvery, stores, service, job, schedule))
+			},
+		),
+	)
+}
+
+// Core is the module without routes and background work, for a command such as
+// an import. It asks for a thumbs.Host, and provides the *thumbs.Service and the *Stores.
+func Core(settings Settings) fx.Option {
+	type optional struct {
+		fx.In
+		Log *zap.Logger `optional:"true"`
+	}
+	return fx.Provide(
+		func(life fx.Lifecycle, in optional) (*Stores, error) {
+			stores, err := openStores(settings.withDefaults(), cmp.Or(in.Log, zap.NewNop()))
+			if err == nil {
+				life.Append(watching(stores))
+			}
+			return stores, err
+		},
+		func(host thumbs.Host, s *Stores) *thumbs.Service {
+			return thumbs.NewService(host, s.store, s.tables, s.tables, s.tables)
+		},
+	)
+}
+
+func newJob(s *Stores, schedule thumbs.Schedule) *thumbs.Job {
+	host, _ := os.Hostname()
+	return thumbs.NewJob(fmt.Sprintf("%s/%d", host, os.Getpid()), s.store, s.lock, s.tables, schedule, jobMonitor{s})
+}
+
+type jobMonitor struct{ *Stores }
+
+func (m jobMonitor) JobRan(report thumbs.Report, err error) {
+	m.Metrics.JobRan(report, err)
+	if err == nil {
+		m.log.Info("the persistence job ran", zap.Int("drained", report.Drained), zap.Int("repaired", report.Repaired))
+	}
+}
+
+// watching connects the stores, and probes them until they are closed.
+func watching(s *Stores) fx.Hook {
+	probes := scheduler.New(s.log)
+	watch := func(probe func(context.Context) error) {
+		probes.Every(outage.Interval, "probe", func(ctx context.Context) error {
+			_ = probe(ctx) // the store logs its own outages
+			return nil
+		})
+	}
+	return fx.StartStopHook(func(ctx context.Context) error {
+		if err := s.connect(ctx); err != nil {
+			return errors.Join(err, s.close())
+		}
+		if s.redis != nil {
+			watch(s.DB.Probe)
+			watch(s.redis.Probe)
+		}
+		return nil
+	}, func() error {
+		probes.Stop()
+		return s.close()
+	})
+}
+
+// lastDrain bounds the drain at shutdown. What it leaves stays in Redis for the next start.
+const lastDrain = 10 * time.Second
+
+func background(drainEvery time.Duration, s *Stores, service *thumbs.Service, job *thumbs.Job, schedule thumbs.Schedule) fx.Hook {
+	work := scheduler.New(s.log)
+	drain := func(ctx context.Context) error {
+		_, err := s.store.Drain(ctx)
+		return err
+	}
+	return fx.StartStopHook(func() {
+		work.On(schedule, "persistence job", job.RunDue)
+		work.Every(time.Second, "sweep", service.Sweep)
+		if s.redis != nil && drainEvery != Never {
+			work.Every(drainEvery, "drain", drain)
+		}
+		if s.redis != nil && (drainEvery == Never || drainEvery > time.Second) {
+			work.Every(time.Second, "tend", s.redis.Tend)
+		}
+	}, func(ctx context.Context) {
+		work.Stop()
+		ctx, cancel := context.WithTimeout(ctx, lastDrain)
+		defer cancel()
+		if err := drain(ctx); err != nil {
+			s.log.Warn("stopping with undrained changes, which stay in Redis", zap.Error(err))
+		}
+	})
+}

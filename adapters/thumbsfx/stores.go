@@ -1,0 +1,106 @@
+package thumbsfx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"go.uber.org/zap"
+
+	"github.com/thumbnote/thumbnote/adapters/gormstore"
+	"github.com/thumbnote/thumbnote/adapters/locallock"
+	"github.com/thumbnote/thumbnote/adapters/metrics"
+	"github.com/thumbnote/thumbnote/adapters/redisstore"
+	"github.com/thumbnote/thumbnote/adapters/sqldb"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+)
+
+// Stores are the module's open stores, in either mode.
+type Stores struct {
+	// DB is the SQL database, in which a host may keep its own tables too.
+	DB *sqldb.DB
+	// Metrics hold the module's Prometheus registry.
+	Metrics *metrics.Thumbs
+
+	log    *zap.Logger
+	tables *gormstore.Tables
+	store  thumbs.Store
+	lock   thumbs.Lock
+	redis  *redisstore.Store // nil in embedded mode
+}
+
+func openStores(settings Settings, log *zap.Logger) (s *Stores, err error) {
+	if err := settings.check(); err != nil {
+		return nil, err
+	}
+	s = &Stores{Metrics: metrics.New(), log: log}
+	if settings.MySQL == "" {
+		err = s.openEmbedded(settings)
+	} else {
+		err = s.openFull(settings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.Metrics.WatchBacklog(s.store)
+	s.Metrics.WatchStore("sql", s.DB.Err)
+	return s, nil
+}
+
+func (s *Stores) openEmbedded(settings Settings) (err error) {
+	if s.DB, err = sqldb.OpenSQLite(settings.Data, s.log); err != nil {
+		return blame("Data", err)
+	}
+	s.tables = gormstore.New(s.DB, 1)
+	s.store, s.lock = gormstore.NewEmbedded(s.tables, s.Metrics), new(locallock.Lock)
+	return nil
+}
+
+func (s *Stores) openFull(settings Settings) (err error) {
+	if s.DB, err = sqldb.OpenMySQL(settings.MySQL, s.log); err != nil {
+		return blame("MySQL", err)
+	}
+	topology := redisstore.Topology(settings.RedisTopology)
+	s.tables = gormstore.New(s.DB, topology.Partitions())
+	s.redis, err = redisstore.New(redisstore.Options{
+		URL: settings.Redis, Topology: topology, Namespace: s.DB.Name(),
+		Trust: settings.TrustRedis, MaxBacklog: settings.MaxBacklog, Idle: settings.CacheIdle,
+	}, s.tables, s.Metrics, s.log)
+	if err != nil {
+		return errors.Join(blame("Redis", err), s.DB.Close())
+	}
+	s.store, s.lock = s.redis, s.redis.Lock()
+	s.Metrics.WatchStore("redis", s.redis.Err)
+	return nil
+}
+
+// connect migrates, and refuses stores that are wrongly set up. One that is only down may come later.
+func (s *Stores) connect(ctx context.Context) error {
+	if s.redis == nil {
+		return blame("Data", s.DB.Probe(ctx))
+	}
+	return errors.Join(blame("MySQL", s.DB.Probe(ctx)), blame("Redis", s.redis.Probe(ctx)))
+}
+
+func (s *Stores) close() error {
+	if s.redis == nil {
+		return s.DB.Close()
+	}
+	return errors.Join(s.redis.Close(), s.DB.Close())
+}
+
+// Err is nil while every store is up.
+func (s *Stores) Err() error {
+	if s.redis == nil {
+		return s.DB.Err()
+	}
+	return cmp.Or(s.DB.Err(), s.redis.Err())
+}
+
+// Ready is nil while the module can serve anything at all.
+func (s *Stores) Ready() error {
+	if s.redis != nil && s.redis.Serving() {
+		return nil
+	}
+	return s.DB.Err()
+}

@@ -1,0 +1,72 @@
+// Thumbnote is a notebook built around thumbs. This program serves it, and holds
+// the commands that operators run beside it.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/thumbnote/thumbnote/config"
+)
+
+// version is set when a release is built.
+var version string
+
+type commands struct {
+	Serve   serveCommand     `cmd:"" default:"1" help:"Migrate, then serve. This is the default."`
+	Admin   adminCommand     `cmd:"" help:"Manage accounts. Works beside a running server."`
+	Health  healthCommand    `cmd:"" help:"Exit 0 if the server at THUMBNOTE_ADDR is ready."`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `A notebook built around thumbs.
+
+With no settings it keeps its data in ./data and serves http://127.0.0.1:7529.
+These variables are the main settings; docs/settings.md has them all.
+
+  THUMBNOTE_ADDR   address to listen on
+  THUMBNOTE_DATA   folder of the embedded database
+  THUMBNOTE_MYSQL  user:password@tcp(host:3306)/name, for full mode
+  THUMBNOTE_REDIS  redis://host:6379/0, for full mode`
+
+// world is all that a command is given.
+type world struct {
+	ctx      context.Context // ends at SIGINT or SIGTERM
+	config   config.Config
+	out, err io.Writer
+}
+
+func main() {
+	chosen := kong.Parse(new(commands), kong.Name("thumbnote"), kong.Description(description),
+		kong.Vars{"version": "thumbnote " + fullVersion()}, kong.ShortUsageOnError())
+	if err := run(chosen); err != nil {
+		fmt.Fprintln(os.Stderr, "thumbnote:", err)
+		os.Exit(1)
+	}
+}
+
+func run(chosen *kong.Context) error {
+	settings, err := config.Read(os.Environ())
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+	return chosen.Run(world{ctx, settings, os.Stdout, os.Stderr})
+}
+
+func fullVersion() string {
+	build, _ := debug.ReadBuildInfo()
+	if version == "" {
+		return build.Main.Version + " " + build.GoVersion
+	}
+	return version + " " + build.GoVersion
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"path/filepath"
+
+	"github.com/gin-gonic/gin"
+	"github.com/gofrs/flock"
+	"go.uber.org/fx"
+	"go.uber.org/zap"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/adapters/httpserver"
+	"github.com/thumbnote/thumbnote/adapters/notebookapi"
+	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
+	"github.com/thumbnote/thumbnote/adapters/webui"
+	"github.com/thumbnote/thumbnote/application/notebook"
+	"github.com/thumbnote/thumbnote/config"
+)
+
+type serveCommand struct{}
+
+func (serveCommand) Run(w world) error {
+	return w.runApp(serverModule(w.config), func() error {
+		<-w.ctx.Done()
+		return nil
+	})
+}
+
+// serverModule is the whole server. Its hooks stop in the reverse of this order:
+// requests finish, then the log drains, then the stores close.
+func serverModule(c config.Config) fx.Option {
+	return fx.Options(
+		thumbsfx.Module(thumbsSettings(c)),
+		fx.Provide(
+			func(stores *thumbsfx.Stores, log *zap.Logger) (*gin.Engine, error) {
+				router, err := httpserver.NewRouter(c.TrustedProxies, stores.Metrics.Registry, log)
+				return router, config.Blame("TrustedProxies", err)
+			},
+			func(router *gin.Engine) *gin.RouterGroup { return router.Group("/api") },
+			func(accounts *notebook.Accounts) (*notebookapi.Door, httpapi.Identify) {
+				door := notebookapi.NewDoor(accounts, c.Registration, c.RateLimits)
+				return door, door.Identify
+			},
+			newServer,
+		),
+		fx.Invoke(notebookapi.Mount, webui.Mount, serveAlone, func(*httpserver.Server) {}),
+	)
+}
+
+func newServer(life fx.Lifecycle, c config.Config, router *gin.Engine, gate *httpapi.Gate, stores *thumbsfx.Stores, log *zap.Logger) *httpserver.Server {
+	listen := func(setting, addr, what string, handler http.Handler) *httpserver.Server {
+		server := httpserver.New(handler, c.AllowedOrigins, log)
+		life.Append(fx.StartStopHook(func(ctx context.Context) error {
+			err := server.Start(ctx, addr)
+			if err == nil {
+				log.Info("serving "+what, zap.String("url", server.URL()))
+			}
+			return config.Blame(setting, err)
+		}, server.Stop))
+		return server
+	}
+	metrics := httpserver.Metrics(stores.Metrics.Registry)
+	httpserver.MountOperations(router, gate, stores.Ready, metrics)
+	if c.MetricsAddr != "" {
+		listen("MetricsAddr", c.MetricsAddr, "metrics", metrics)
+	}
+	return listen("Addr", c.Addr, "Thumbnote", router)
+}
+
+func serveAlone(life fx.Lifecycle, c config.Config, stores *thumbsfx.Stores) error {
+	if stores.DB.IsMySQL() {
+		return nil
+	}
+	release, err := claimData(c.Data)
+	if err == nil {
+		life.Append(fx.StopHook(release))
+	}
+	return err
+}
+
+// claimData keeps any server from the embedded database until release is called.
+func claimData(folder string) (release func() error, err error) {
+	lock := flock.New(filepath.Join(folder, "server.lock"))
+	claimed, err := lock.TryLock()
+	if err == nil && !claimed {
+		err = errors.New("a server is running on this folder")
+	}
+	return lock.Close, config.Blame("Data", err)
+}

@@ -1,0 +1,85 @@
+// Package config reads the settings from the environment, once.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/caarlos0/env/v11"
+	"go.uber.org/zap/zapcore"
+)
+
+const prefix = "THUMBNOTE_"
+
+// Config holds every setting. The stores check their own addresses as they open,
+// and the thumbs module has the defaults that are left out here.
+type Config struct {
+	Addr           string        `env:"ADDR"            envDefault:"127.0.0.1:7529"`
+	MetricsAddr    string        `env:"METRICS_ADDR"`
+	Data           string        `env:"DATA"            envDefault:"./data"`
+	MySQL          string        `env:"MYSQL"`
+	Redis          string        `env:"REDIS"`
+	RedisTopology  string        `env:"REDIS_TOPOLOGY"`
+	TrustRedis     bool          `env:"TRUST_REDIS"`
+	DrainEvery     time.Duration `env:"DRAIN_EVERY"     envDefault:"1s"`
+	PersistCron    string        `env:"PERSIST_CRON"`
+	MaxBacklog     int64         `env:"MAX_BACKLOG"`
+	CacheIdle      time.Duration `env:"CACHE_IDLE"`
+	RateLimits     bool          `env:"RATE_LIMITS"     envDefault:"true"`
+	Registration   bool          `env:"REGISTRATION"    envDefault:"true"`
+	TrustedProxies []string      `env:"TRUSTED_PROXIES"`
+	AllowedOrigins []string      `env:"ALLOWED_ORIGINS"`
+	LogLevel       zapcore.Level `env:"LOG_LEVEL"       envDefault:"info"`
+}
+
+// Read takes the settings from variables as os.Environ lists them. Its errors name the variable.
+func Read(environ []string) (Config, error) {
+	c, err := env.ParseAsWithOptions[Config](env.Options{Prefix: prefix, Environment: env.ToMap(environ)})
+	if bad, ok := errors.AsType[env.ParseError](err); ok {
+		return c, Blame(bad.Name, fmt.Errorf("must be %s", forms[bad.Type.String()]))
+	}
+	for _, list := range [][]string{c.TrustedProxies, c.AllowedOrigins} {
+		for i := range list {
+			list[i] = strings.TrimSpace(list[i])
+		}
+	}
+	return c, errors.Join(err,
+		Blame("Addr", checkAddr(c.Addr)), Blame("MetricsAddr", checkAddr(c.MetricsAddr)),
+		Blame("DrainEvery", checkSign(c.DrainEvery)), Blame("MaxBacklog", checkSign(c.MaxBacklog)), Blame("CacheIdle", checkSign(c.CacheIdle)))
+}
+
+var forms = map[string]string{
+	"bool":          "true or false",
+	"int64":         "a whole number",
+	"time.Duration": "a duration such as 1s or 500ms",
+	"zapcore.Level": "debug, info, warn or error",
+}
+
+// Blame puts the name of a field's variable before an error. It passes nil through.
+func Blame(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	found, _ := reflect.TypeFor[Config]().FieldByName(field)
+	return fmt.Errorf("%s%s: %w", prefix, found.Tag.Get("env"), err)
+}
+
+func checkAddr(addr string) error {
+	_, port, _ := net.SplitHostPort(addr)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil && addr != "" {
+		return errors.New("must be a host and a port, such as 127.0.0.1:7529")
+	}
+	return nil
+}
+
+func checkSign[N ~int64](n N) error {
+	if n < 0 {
+		return errors.New("must not be negative")
+	}
+	return nil
+}
