@@ -1,0 +1,49 @@
+package webui
+
+import (
+	"math"
+	"time"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/adapters/thumbsapi"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+)
+
+type adminPage struct {
+	thumbs.Status
+	SecondsLeft           int
+	LockTest, MaxLockTest int
+}
+
+func (v *visit) showAdmin() error {
+	if !v.user.Admin {
+		return v.showFailure()
+	}
+	status, err := v.job.Status(v)
+	if err != nil {
+		return err
+	}
+	page := adminPage{Status: status, LockTest: thumbsapi.DefaultLockTest, MaxLockTest: thumbsapi.MaxLockTest}
+	if status.Lock != nil {
+		page.SecondsLeft = int(math.Ceil(time.Until(status.Lock.Expires.UTC()).Seconds()))
+	}
+	return render(v, "admin", page)
+}
+
+func (v *visit) testLock() error {
+	seconds, err := httpapi.Query{Values: v.form}.Number("expTime", thumbsapi.DefaultLockTest, thumbsapi.MaxLockTest)
+	if err != nil {
+		return err
+	}
+	if _, err := v.job.TestLock(v, time.Duration(seconds)*time.Second); err != nil {
+		return err
+	}
+	return v.redirect("/admin")
+}
+
+func (v *visit) runJob() error {
+	if _, err := v.job.Run(v); err != nil {
+		return err
+	}
+	return v.redirect("/admin")
+}

@@ -1,0 +1,111 @@
+package webui
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/domain/account"
+	"github.com/thumbnote/thumbnote/domain/fault"
+)
+
+var errBadForm = fault.New(fault.Invalid, "the form is malformed", "表单格式错误")
+
+// visit is one request for a page.
+type visit struct {
+	*site
+	*httpapi.Request
+	user    account.Account
+	form    url.Values
+	problem *problem // why the request failed, once it has
+}
+
+// step answers a visit, unless it fails.
+type step func(*visit) error
+
+// handle admits a request to serve, and leaves it to failed to explain a failure.
+func (s *site) handle(rule httpapi.Rule, serve, failed step) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		v := &visit{site: s}
+		// The gate drops the body of a request that it turns away, and a long note may be in it.
+		var body bytes.Buffer
+		c.Request.Body = io.NopCloser(io.TeeReader(c.Request.Body, &body))
+		err := s.gate.Serve(c, rule, func(r *httpapi.Request) (err error) {
+			v.Request = r
+			if err = v.readForm(&body); err != nil {
+				return err
+			}
+			if v.user, err = s.door.Account(r); err != nil {
+				return err
+			}
+			return serve(v)
+		})
+		if err == nil {
+			return
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), extraPatience)
+		defer cancel()
+		admitted := v.Request != nil
+		if v.Request = (&httpapi.Request{Context: ctx, Gin: c}); !admitted {
+			_ = v.readForm(&body)
+			v.user, _ = s.door.Account(v.Request)
+		}
+		v.problem = explain(c, err)
+		if failed(v) != nil {
+			_ = v.showFailure()
+		}
+	}
+}
+
+func (v *visit) readForm(body io.Reader) error {
+	r := v.Gin.Request
+	if r.Method != http.MethodPost {
+		return nil
+	}
+	r.Body = io.NopCloser(body)
+	err := r.ParseForm()
+	if err == nil {
+		err = r.ParseMultipartForm(httpapi.MaxBody)
+	}
+	if v.form = r.PostForm; err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return errBadForm
+	}
+	return nil
+}
+
+func (v *visit) redirect(path string) error {
+	v.Gin.Header("Cache-Control", "no-store")
+	v.Gin.Header("Location", path)
+	v.Gin.AbortWithStatus(http.StatusSeeOther)
+	return nil
+}
+
+// next is the page that a form or a link asks to go on to, if it is one of this site's.
+func (v *visit) next() *url.URL {
+	asked := v.form.Get("next")
+	if asked == "" {
+		asked = v.Gin.Query("next")
+	}
+	to, err := url.Parse(asked)
+	// Browsers read a backslash as a slash, and two of them as the start of a host.
+	if err != nil || !strings.HasPrefix(asked, "/") || strings.HasPrefix(asked, "//") || strings.Contains(to.Path, `\`) ||
+		strings.Contains(to.Path, "//") || strings.Contains(to.Path, ".") || strings.HasPrefix(to.Path, "/api/") {
+		return &url.URL{Path: "/"}
+	}
+	return to
+}
+
+// here is the page to come back to: this one, or the one that a form was sent from.
+func (v *visit) here() string {
+	if path := v.Gin.FullPath(); v.Gin.Request.Method == http.MethodPost || path == "/login" || path == "/register" {
+		return v.next().String()
+	}
+	return v.Gin.Request.URL.RequestURI()
+}

@@ -1,0 +1,56 @@
+// Comforts that a page can do without: local times, the lock's countdown, and care for what is typed.
+
+const language = document.documentElement.lang;
+const locale = navigator.languages.find((tag) => tag.startsWith(language.slice(0, 2))) ?? language;
+const exact = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" });
+const date = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+const relative = new Intl.RelativeTimeFormat(locale);
+
+function lately(time) {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 1) return new Intl.RelativeTimeFormat(locale, { numeric: "auto" }).format(0, "second");
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
+  return date.format(time);
+}
+
+for (const element of document.querySelectorAll("time")) {
+  const time = new Date(element.dateTime);
+  element.title = exact.format(time);
+  element.textContent = element.matches(".exact") ? element.title : lately(time);
+}
+
+const countdown = document.getElementById("countdown");
+if (countdown) {
+  const end = performance.now() + 1000 * countdown.textContent;
+  const timer = setInterval(() => {
+    const left = Math.ceil((end - performance.now()) / 1000);
+    countdown.textContent = left;
+    if (left <= 0) {
+      clearInterval(timer);
+      // A job renews its lock, so only the server knows whether it is free now.
+      location.replace("/admin");
+    }
+  }, 250);
+}
+
+const problem = document.getElementById("problem");
+if (problem?.dataset.field) {
+  const field = (problem.closest("form") ?? document).querySelector(`[name="${problem.dataset.field}"]`);
+  field?.setAttribute("aria-invalid", true);
+  field?.setAttribute("aria-describedby", problem.id);
+  field?.focus();
+}
+
+const editor = document.getElementById("editor");
+if (editor) {
+  let unsaved = problem !== null;
+  editor.addEventListener("input", ({ target }) => {
+    unsaved = true;
+    // The maxlength attribute would silently cut what is pasted.
+    const excess = [...target.value].length - target.dataset.most;
+    target.setCustomValidity(excess > 0 ? editor.dataset.long + excess : "");
+  });
+  editor.addEventListener("submit", () => (unsaved = false));
+  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+}
