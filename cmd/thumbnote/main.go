@@ -23,6 +23,8 @@ type commands struct {
 	Serve   serveCommand     `cmd:"" default:"1" help:"Migrate, then serve. This is the default."`
 	Demo    demoCommand      `cmd:"" help:"Serve a throw-away notebook with sample users and notes."`
 	Admin   adminCommand     `cmd:"" help:"Manage accounts. Works beside a running server."`
+	Import  importCommand    `cmd:"" help:"Add thumbs from a CSV file. Works beside a running server."`
+	Export  exportCommand    `cmd:"" help:"Print all thumbs as CSV. Works beside a running server."`
 	Health  healthCommand    `cmd:"" help:"Exit 0 if the server at THUMBNOTE_ADDR is ready."`
 	Version kong.VersionFlag `help:"Print the version."`
 }

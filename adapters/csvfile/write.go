@@ -1,0 +1,72 @@
+// Package csvfile reads and writes thumbs as CSV. It writes one form, and reads
+// the many in which databases, spreadsheets and people save such a file.
+package csvfile
+
+import (
+	"encoding/csv"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+type writer struct{ rows *csv.Writer }
+
+func newWriter(w io.Writer, header ...string) writer {
+	rows := csv.NewWriter(w)
+	_ = rows.Write(header) // Flush reports a failure
+	return writer{rows}
+}
+
+// Flush ends the file.
+func (w writer) Flush() error {
+	w.rows.Flush()
+	return w.rows.Error()
+}
+
+// ThumbsWriter writes thumbs for programs, in the form that Read takes as it is.
+type ThumbsWriter struct{ writer }
+
+// NewThumbsWriter begins the file.
+func NewThumbsWriter(w io.Writer) ThumbsWriter {
+	return ThumbsWriter{newWriter(w, "userId", "noteId", "thumbTime")}
+}
+
+// Write adds a thumb.
+func (w ThumbsWriter) Write(t thumb.Thumb) error {
+	return w.rows.Write([]string{t.User.String(), string(t.Note), t.Time.String()})
+}
+
+// FavouritesWriter writes one user's favourites for a spreadsheet.
+type FavouritesWriter struct{ writer }
+
+// NewFavouritesWriter begins the file, with the byte order mark without which Excel garbles UTF-8.
+func NewFavouritesWriter(w io.Writer) FavouritesWriter {
+	return FavouritesWriter{newWriter(w, "\uFEFFnoteId", "noteTitle", "thumbTime")}
+}
+
+// Write adds a favourite. A placeholder, whose note is nil, has no title.
+func (w FavouritesWriter) Write(t thumb.Thumb, note *thumb.Note) error {
+	title := ""
+	if note != nil {
+		title = note.Title
+	}
+	return w.rows.Write([]string{asText(string(t.Note)), asText(title), t.Time.String()})
+}
+
+// asText puts an apostrophe before whatever a spreadsheet would run as a formula.
+// A cell can also begin after a semicolon, a tab or a line break, since Excel
+// splits on its locale's separator and then overlooks our quotes.
+func asText(cell string) string {
+	var text strings.Builder
+	begins := true
+	for _, r := range cell {
+		if begins && strings.ContainsRune("=+-@＝＋－＠", r) {
+			text.WriteByte('\'')
+		}
+		text.WriteRune(r)
+		begins = strings.ContainsRune(";\t\r\n", r) || begins && (r == '"' || unicode.IsSpace(r))
+	}
+	return text.String()
+}

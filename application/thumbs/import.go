@@ -1,0 +1,103 @@
+package thumbs
+
+import (
+	"context"
+	"iter"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Row is one row of a file of thumbs.
+type Row struct {
+	thumb.Thumb
+	Line int
+	Bad  error // why the row holds no thumb
+}
+
+// Spool holds an import's rows outside memory, between their check and their writing.
+type Spool interface {
+	Add(ctx context.Context, rows []Row) error
+	// Sort ends the adding, and keeps only the earliest row of each pair. It returns how many those are.
+	Sort(ctx context.Context) (int, error)
+	// Each visits them in the order of their pairs.
+	Each(ctx context.Context, visit func(Row) error) error
+}
+
+// ImportOptions adjust an import. Their zero value is fine.
+type ImportOptions struct {
+	// DryRun checks and counts, and writes nothing.
+	DryRun bool
+	// SkipUnknown passes over rows whose user or note the host does not know.
+	SkipUnknown bool
+	// Progress hears how many of the new thumbs are written.
+	Progress func(done, total int)
+}
+
+// Imported says what became of a file's rows. Each is counted once.
+type Imported struct {
+	Added      int
+	Standing   int // left alone, with the time that they had
+	Duplicates int // of a pair that has an earlier row
+	Unknown    int
+}
+
+// Import gives thumbs at their own times, in flat memory, and notifies nobody.
+// It writes nothing unless every row is good, and otherwise fails with *BadRows.
+// After any other failure some thumbs may stand; a repeat adds the rest.
+func (s *Service) Import(ctx context.Context, rows iter.Seq2[Row, error], spool Spool, options ImportOptions) (Imported, error) {
+	check := newImportCheck(s.host, spool, options.SkipUnknown)
+	if err := check.all(ctx, rows); err != nil {
+		return Imported{}, err
+	}
+	pairs, err := spool.Sort(ctx)
+	if err != nil {
+		return Imported{}, err
+	}
+	if _, err := s.store.Drain(ctx); err != nil {
+		return Imported{}, err
+	}
+	added := 0
+	err = s.eachNew(ctx, spool, func(row Row, favourites int) error {
+		added++
+		check.limit(row, favourites)
+		return nil
+	})
+	if err != nil {
+		return Imported{}, err
+	}
+	if check.bad.Count > 0 {
+		return Imported{}, &check.bad
+	}
+	result := Imported{Added: added, Standing: pairs - added, Duplicates: check.spooled - pairs, Unknown: check.skipped}
+	if options.DryRun || added == 0 {
+		return result, nil
+	}
+	writer := importWriter{store: s.store, size: Chunk, total: added, progress: options.Progress}
+	err = s.eachNew(ctx, spool, func(row Row, _ int) error { return writer.add(ctx, row.Thumb) })
+	if err == nil {
+		err = writer.flush(ctx)
+	}
+	return result, err
+}
+
+// eachNew visits the rows on whose pairs no thumb stands, each with the number
+// of favourites that it brings its user to.
+func (s *Service) eachNew(ctx context.Context, spool Spool, visit func(row Row, favourites int) error) error {
+	histories := historyWalk{records: s.records}
+	var user thumb.UserID
+	var standing map[thumb.NoteID]bool
+	var favourites int
+	return spool.Each(ctx, func(row Row) (err error) {
+		if row.User != user {
+			if standing, err = histories.of(ctx, row.User); err != nil {
+				return err
+			}
+			user, favourites = row.User, len(standing)
+		}
+		if standing[row.Note] {
+			return nil
+		}
+		favourites++
+		return visit(row, favourites)
+	})
+}

@@ -1,0 +1,79 @@
+package thumbs
+
+import (
+	"context"
+	"time"
+
+	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// An import takes turns with the users of a running server. Large batches are
+// far cheaper by the row, but a user's thumb may have to wait for a whole one.
+const (
+	importTurn = 500 * time.Millisecond
+	// importRest is longer than the 100 ms at which a writer polls for SQLite's lock.
+	importRest     = 110 * time.Millisecond
+	importBatchMax = 50 * Chunk
+	// importPatience is how long a store may be busy or down before the import gives up.
+	importPatience = 30 * time.Second
+)
+
+// importWriter writes thumbs in batches that it sizes to last one turn.
+type importWriter struct {
+	store       Store
+	progress    func(done, total int)
+	done, total int
+
+	orders []thumb.Order
+	size   int
+	rested time.Time
+}
+
+func (w *importWriter) add(ctx context.Context, t thumb.Thumb) error {
+	if w.orders = append(w.orders, thumb.Order{Thumb: t, Want: thumb.On}); len(w.orders) < w.size {
+		return nil
+	}
+	return w.flush(ctx)
+}
+
+// flush writes and drains the batch. Both are safe to repeat.
+func (w *importWriter) flush(ctx context.Context) error {
+	for began := time.Now(); len(w.orders) > 0; {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(time.Until(w.rested)):
+		}
+		if err := w.turn(ctx); err != nil && (!fault.Is(err, fault.Unavailable) || time.Since(began) > importPatience) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *importWriter) turn(ctx context.Context) error {
+	began := time.Now()
+	outcomes, err := w.store.ApplyAll(ctx, w.orders)
+	took := time.Since(began)
+	w.rested = time.Now().Add(importRest)
+	// The drain comes even after a failure, which may be that of a full log.
+	if _, failure := w.store.Drain(ctx); err == nil {
+		err = failure
+	}
+	if err != nil {
+		return err
+	}
+	for i, outcome := range outcomes {
+		if outcome.Full { // the user has thumbed since the check
+			return errOverLimit(w.orders[i].User)
+		}
+	}
+	fitting := int(float64(w.size) * importTurn.Seconds() / max(took, time.Millisecond).Seconds())
+	w.size = max(Chunk, min(fitting, 2*w.size, importBatchMax))
+	w.done, w.orders = w.done+len(w.orders), w.orders[:0]
+	if w.progress != nil {
+		w.progress(w.done, w.total)
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+	_ "time/tzdata" // --timezone works where the system has no zones
+
+	"github.com/thumbnote/thumbnote/adapters/csvfile"
+	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+)
+
+type importCommand struct {
+	File        *os.File `arg:"" help:"A CSV file with the columns userId, noteId and thumbTime, or - for standard input."`
+	DryRun      bool     `help:"Check the file and count, but write nothing."`
+	SkipUnknown bool     `help:"Pass over rows whose user or note does not exist."`
+	Timezone    string   `default:"UTC" help:"The zone of times that name none, such as Asia/Shanghai."`
+	DateOrder   string   `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read dates such as 01/02/2024."`
+}
+
+func (c importCommand) Run(w world) error {
+	zone, err := time.LoadLocation(c.Timezone)
+	if err != nil {
+		return fmt.Errorf("--timezone must name a zone such as Asia/Shanghai or UTC, not %q", c.Timezone)
+	}
+	return w.withNotebook(func(tools toolbox) error {
+		bar := w.newProgress()
+		result, err := thumbsfx.Import(w.ctx, tools.Thumbs, io.TeeReader(c.File, bar.ofFile("checking", c.File)), thumbsfx.ImportOptions{
+			ImportOptions: thumbs.ImportOptions{DryRun: c.DryRun, SkipUnknown: c.SkipUnknown, Progress: bar.ofRows("writing")},
+			Format:        csvfile.Format{Zone: zone, DateOrder: csvfile.DateOrder(c.DateOrder)},
+		})
+		bar.clear()
+		if err != nil {
+			return advise(w.unlessInterrupted(err), result)
+		}
+		added := "added"
+		if c.DryRun {
+			added = "dry run: would add"
+		}
+		_, err = fmt.Fprintf(w.out, "%s %d, already standing %d, duplicates %d, unknown skipped %d\n",
+			added, result.Added, result.Standing, result.Duplicates, result.Unknown)
+		return err
+	})
+}
+
+// advise adds to a failure what to do next.
+func advise(err error, result thumbs.Imported) error {
+	if bad, ok := errors.AsType[*thumbs.BadRows](err); ok && bad.Unknown > 0 {
+		return fmt.Errorf("%w\n--skip-unknown passes over rows with an unknown user or note (%d)", err, bad.Unknown)
+	}
+	if result.Added > 0 {
+		return fmt.Errorf("%w\nsome thumbs may be in; run the same import again to add the rest", err)
+	}
+	return err
+}
