@@ -90,7 +90,7 @@ func (t *Tables) notify(tx *gorm.DB, added []thumb.Net) error {
 	_, err = execAll(tx, slices.SortedFunc(maps.Keys(latest), thumb.Pair.Compare), func(keys []thumb.Pair) string {
 		return "INSERT INTO thumb_notifications (user_id, note_id, unread, updated) VALUES " + list(keys, func(key thumb.Pair) string {
 			return "(" + number(key.User) + "," + quote(key.Note) + ",1," + number(latest[key]) + ")"
-		}) + t.orElse("unread = 1, updated = NEW(updated)")
+		}) + t.orElse("unread = 1, updated = CASE WHEN NEW(updated) > updated THEN NEW(updated) ELSE updated END") // partitions drain in any order
 	})
 	return err
 }

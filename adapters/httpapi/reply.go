@@ -54,6 +54,9 @@ func Explain(c *gin.Context, err error) (*fault.Error, int) {
 // Fail replies with an error.
 func Fail(c *gin.Context, err error) {
 	shown, status := Explain(c, err)
+	if status == http.StatusUnauthorized {
+		c.Header("WWW-Authenticate", "Bearer")
+	}
 	reply(c, status, &envelope[*struct{}]{Code: codes[shown.Kind].code, Message: Say(c.Request, shown.Text)})
 	c.Abort()
 }

@@ -76,7 +76,7 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 		}
 	}
 	if !queued || c.leads {
-		b.lead()
+		b.lead(c)
 	}
 	return c.out, c.err
 }
@@ -92,33 +92,45 @@ func (b *Batcher[In, Out]) withdraw(c *call[In, Out]) bool {
 	return true
 }
 
-// lead runs a trip for the head of the queue, whose first call is the caller's own.
-func (b *Batcher[In, Out]) lead() {
+// lead runs a trip for the head of the queue, whose first call is the leader's own.
+func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
+	defer b.handOver()
 	b.mu.Lock()
 	size := min(len(b.queue), b.most)
 	calls := b.queue[:size:size]
 	b.queue = append(make([]*call[In, Out], 0, len(b.queue)), b.queue[size:]...)
 	b.mu.Unlock()
 
-	inputs, outputs := make([]In, size), make([]Out, size)
-	deadline := time.Now().Add(patience)
-	for i, c := range calls {
-		inputs[i] = c.in
-		if !c.deadline.IsZero() && c.deadline.Before(deadline) {
-			deadline = c.deadline
+	answer := func(c *call[In, Out], err error) {
+		if c.err = err; c != leader {
+			close(c.wake)
 		}
 	}
+	now := time.Now()
+	deadline, inputs := now.Add(patience), make([]In, 0, size)
+	for _, c := range calls {
+		if !c.deadline.IsZero() && c.deadline.Before(deadline) {
+			if !c.deadline.After(now) { // it stays behind, or its deadline would fail the others
+				answer(c, context.DeadlineExceeded)
+				continue
+			}
+			deadline = c.deadline
+		}
+		calls[len(inputs)] = c
+		inputs = append(inputs, c.in)
+	}
+	if calls = calls[:len(inputs)]; len(calls) == 0 {
+		return
+	}
+
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
-	err := errPanicked
+	outputs, err := make([]Out, len(calls)), errPanicked
 	defer func() {
 		cancel()
 		for i, c := range calls {
-			c.out, c.err = outputs[i], err
-			if i > 0 {
-				close(c.wake)
-			}
+			c.out = outputs[i]
+			answer(c, err)
 		}
-		b.handOver()
 	}()
 	err = b.trip(ctx, inputs, outputs)
 }

@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -125,7 +126,9 @@ func (a *Accounts) verify(ctx context.Context, login, password string) (Credenti
 	}
 	credentials, err := a.store.Find(ctx, login)
 	if errors.Is(err, account.ErrUnknown) {
-		err = account.ErrWrongPassword
+		// Take as long as for a wrong password, so that the time does not tell who has an account.
+		_, err = a.hasher.Hash(ctx, password)
+		err = cmp.Or[error](err, account.ErrWrongPassword)
 	}
 	if err != nil {
 		return Credentials{}, err

@@ -26,7 +26,8 @@ func (s *Service) Fans(ctx context.Context, caller thumb.UserID, id thumb.NoteID
 	if page, err = s.records.Fans(ctx, id, r); err != nil {
 		return page, err
 	}
-	return page, s.name(ctx, &page.Records)
+	err = s.name(ctx, &page.Records)
+	return page, err
 }
 
 // name fills in fans' names, and drops deleted users whose thumbs await their sweep.

@@ -61,10 +61,31 @@ func NewJob(instance string, store Store, lock Lock, reports Reports, schedule S
 }
 
 // Run drains, repairs and records its report. It fails as fault.Conflict while the lock is held.
-func (j *Job) Run(ctx context.Context) (Report, error) {
+func (j *Job) Run(ctx context.Context) (report Report, err error) {
+	err = j.underLock(ctx, func(ctx context.Context) (err error) {
+		report, err = j.persist(ctx)
+		return err
+	})
+	return report, err
+}
+
+// RunDue runs the job for a scheduled time, unless some instance has since then.
+// It looks under the lock, or a run could end between the look and the lock.
+func (j *Job) RunDue(ctx context.Context, due time.Time) error {
+	return j.underLock(ctx, func(ctx context.Context) error {
+		last, err := j.reports.LastReport(ctx)
+		if err == nil && (last == nil || last.Started < thumb.At(due)) {
+			_, err = j.persist(ctx)
+		}
+		return err
+	})
+}
+
+// underLock does work while it renews the lock, and stops the work if it cannot.
+func (j *Job) underLock(ctx context.Context, work func(context.Context) error) error {
 	lease, err := j.acquire(ctx, "job on "+j.instance, leaseLife)
 	if err != nil {
-		return Report{}, err
+		return err
 	}
 	held, lose := context.WithCancelCause(ctx)
 	renewed := make(chan struct{})
@@ -72,29 +93,21 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 		defer close(renewed)
 		lose(keep(held, lease))
 	}()
+	defer func() {
+		lose(nil)
+		<-renewed
+		// A lease that cannot be given up expires by itself.
+		_ = lease.Release(context.WithoutCancel(ctx))
+	}()
 
-	report, err := j.persist(held)
-	if err != nil && held.Err() != nil {
-		err = context.Cause(held)
-	}
-	lose(nil)
-	<-renewed
-	// A lease that cannot be given up expires by itself.
-	_ = lease.Release(context.WithoutCancel(ctx))
-	j.monitor.JobRan(report, err)
-	return report, err
-}
-
-// RunDue runs the job for a scheduled time, unless some instance has since then.
-func (j *Job) RunDue(ctx context.Context, due time.Time) error {
-	last, err := j.reports.LastReport(ctx)
-	if err == nil && (last == nil || last.Started < thumb.At(due)) {
-		_, err = j.Run(ctx)
+	if err = work(held); err != nil && held.Err() != nil {
+		return context.Cause(held)
 	}
 	return err
 }
 
 func (j *Job) persist(ctx context.Context) (report Report, err error) {
+	defer func() { j.monitor.JobRan(report, err) }()
 	report.Started = thumb.Now()
 	if report.Drained, err = j.store.Drain(ctx); err != nil {
 		return report, err

@@ -14,6 +14,7 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/adapters/httpserver"
 	"github.com/thumbnote/thumbnote/adapters/notebookapi"
+	"github.com/thumbnote/thumbnote/adapters/openapi"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
 	"github.com/thumbnote/thumbnote/adapters/webui"
 	"github.com/thumbnote/thumbnote/application/notebook"
@@ -46,7 +47,7 @@ func serverModule(c config.Config) fx.Option {
 			},
 			newServer,
 		),
-		fx.Invoke(notebookapi.Mount, webui.Mount, serveAlone, func(*httpserver.Server) {}),
+		fx.Invoke(notebookapi.Mount, openapi.Mount, webui.Mount, serveAlone, func(*httpserver.Server) {}),
 	)
 }
 

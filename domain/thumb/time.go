@@ -20,9 +20,10 @@ func (t Time) UTC() time.Time { return time.UnixMicro(int64(t)).UTC() }
 // MarshalText writes RFC 3339 in UTC, always with six decimals, so that times sort as text.
 func (t Time) MarshalText() ([]byte, error) {
 	// The plain layout is several times faster than one with decimals.
-	text := t.UTC().AppendFormat(make([]byte, 0, 32), time.RFC3339)
+	utc := t.UTC()
+	text := utc.AppendFormat(make([]byte, 0, 32), time.RFC3339)
 	text = append(text[:len(text)-1], ".000000Z"...)
-	for at, rest := len(text)-2, t%1e6; rest > 0; at, rest = at-1, rest/10 {
+	for at, rest := len(text)-2, utc.Nanosecond()/1000; rest > 0; at, rest = at-1, rest/10 {
 		text[at] += byte(rest % 10)
 	}
 	return text, nil

@@ -1,0 +1,190 @@
+package batch_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"go.uber.org/goleak"
+
+	"github.com/thumbnote/thumbnote/application/batch"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// store doubles numbers. Each trip lasts until the test ends it.
+type store struct {
+	*batch.Batcher[int, int]
+	trips     [][]int
+	deadlines []time.Time
+	ends      chan func() error
+}
+
+// withStore runs a test on a fake clock, with a store that takes three calls a trip.
+func withStore(t *testing.T, test func(*testing.T, *store)) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &store{ends: make(chan func() error)}
+		s.Batcher = batch.New(3, func(ctx context.Context, inputs, outputs []int) error {
+			deadline, _ := ctx.Deadline()
+			s.trips, s.deadlines = append(s.trips, inputs), append(s.deadlines, deadline)
+			for i, in := range inputs {
+				outputs[i] = 2 * in
+			}
+			return (<-s.ends)()
+		})
+		test(t, s)
+	})
+}
+
+type answer struct {
+	out      int
+	err      error
+	panicked any
+}
+
+// call returns once the call is on a trip or in the queue.
+func (s *store) call(ctx context.Context, in int) *answer {
+	a := new(answer)
+	go func() {
+		defer func() { a.panicked = recover() }()
+		a.out, a.err = s.Do(ctx, in)
+	}()
+	synctest.Wait()
+	return a
+}
+
+func (s *store) end(how func() error) {
+	s.ends <- how
+	synctest.Wait()
+}
+
+func well() error { return nil }
+
+func TestALoneCallGoesAtOnceAndTheRestShareTripsInOrder(t *testing.T) {
+	withStore(t, func(t *testing.T, s *store) {
+		var answers []*answer
+		for in := range 6 {
+			answers = append(answers, s.call(t.Context(), in))
+		}
+		assert.Equal(t, [][]int{{0}}, s.trips)
+		for range 3 {
+			s.end(well)
+		}
+		assert.Equal(t, [][]int{{0}, {1, 2, 3}, {4, 5}}, s.trips)
+		for in, a := range answers {
+			assert.Equal(t, answer{out: 2 * in}, *a)
+		}
+	})
+}
+
+func TestATripHasTheEarliestDeadlineOfItsCalls(t *testing.T) {
+	withStore(t, func(t *testing.T, s *store) {
+		now := time.Now()
+		s.call(t.Context(), 0)
+		for _, seconds := range []time.Duration{9, 2, 5} {
+			ctx, cancel := context.WithTimeout(t.Context(), seconds*time.Second)
+			defer cancel()
+			s.call(ctx, 1)
+		}
+		s.end(well)
+		s.end(well)
+		assert.Equal(t, []time.Time{now.Add(time.Minute), now.Add(2 * time.Second)}, s.deadlines)
+	})
+}
+
+// overdue is past its deadline but has not been woken yet, as after a pause.
+type overdue struct{ context.Context }
+
+func (overdue) Deadline() (time.Time, bool) { return time.Now().Add(-time.Second), true }
+
+func TestAnOverdueCallDoesNotFailTheOthers(t *testing.T) {
+	withStore(t, func(t *testing.T, s *store) {
+		late := overdue{t.Context()}
+		alone := s.call(late, 0)
+		s.call(t.Context(), 1)
+		leader, fresh, follower := s.call(late, 2), s.call(t.Context(), 3), s.call(late, 4)
+		s.end(well)
+		s.end(well)
+		assert.Equal(t, [][]int{{1}, {3}}, s.trips)
+		assert.True(t, s.deadlines[1].After(time.Now()))
+		assert.Equal(t, answer{out: 6}, *fresh)
+		for _, a := range []*answer{alone, leader, follower} {
+			assert.ErrorIs(t, a.err, context.DeadlineExceeded)
+		}
+	})
+}
+
+func TestACallCanWithdrawOnlyWhileItQueues(t *testing.T) {
+	withStore(t, func(t *testing.T, s *store) {
+		ctx, cancel := context.WithCancel(t.Context())
+		s.call(t.Context(), 0)
+		s.call(t.Context(), 1)
+		gone := s.call(ctx, 2)
+		s.end(well)
+		queued := s.call(ctx, 3)
+		s.call(t.Context(), 4)
+
+		cancel()
+		synctest.Wait()
+		assert.ErrorIs(t, queued.err, context.Canceled)
+		assert.ErrorIs(t, s.call(ctx, 5).err, context.Canceled)
+		s.end(well)
+		s.end(well)
+		assert.Equal(t, answer{out: 4}, *gone)
+		assert.Equal(t, [][]int{{0}, {1, 2}, {4}}, s.trips)
+	})
+}
+
+func TestAFailureOrAPanicEndsOnlyItsOwnTrip(t *testing.T) {
+	withStore(t, func(t *testing.T, s *store) {
+		errDown := errors.New("down")
+		s.call(t.Context(), 0)
+		first, second := s.call(t.Context(), 1), s.call(t.Context(), 2)
+		s.end(well)
+		leader, follower := s.call(t.Context(), 3), s.call(t.Context(), 4)
+		s.end(func() error { return errDown })
+		next := s.call(t.Context(), 5)
+		s.end(func() error { panic("broken") })
+		s.end(well)
+
+		assert.Equal(t, []error{errDown, errDown}, []error{first.err, second.err})
+		assert.Equal(t, "broken", leader.panicked)
+		assert.ErrorContains(t, follower.err, "panicked")
+		assert.Equal(t, answer{out: 10}, *next)
+	})
+}
+
+func TestRacingCallsAreCarriedOnceOrNotAtAll(t *testing.T) {
+	carried := map[int]int{} // unguarded: the race detector sees two trips at a time
+	b := batch.New(8, func(_ context.Context, inputs, outputs []int) error {
+		for i, in := range inputs {
+			carried[in]++
+			outputs[i] = in
+		}
+		return nil
+	})
+	answers := make([]answer, 2000)
+	var calls sync.WaitGroup
+	for in := range answers {
+		ctx, cancel := context.WithCancel(t.Context())
+		calls.Go(func() {
+			defer cancel()
+			answers[in].out, answers[in].err = b.Do(ctx, in)
+		})
+		if in%3 == 0 {
+			calls.Go(cancel)
+		}
+	}
+	calls.Wait()
+	for in, a := range answers {
+		if a.err == nil {
+			assert.Equal(t, []int{in, 1}, []int{a.out, carried[in]})
+		} else {
+			assert.Equal(t, []int{0, 0}, []int{in % 3, carried[in]})
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package thumb_test
+
+import (
+	"flag"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") } // -rapid.seed=0 draws a new one
+
+var orders = rapid.SliceOf(rapid.Custom(func(t *rapid.T) (order thumb.Order) {
+	order.User = thumb.UserID(rapid.IntRange(1, 3).Draw(t, "user"))
+	order.Note = rapid.SampledFrom([]thumb.NoteID{"a", "A", "b"}).Draw(t, "note")
+	order.Time = thumb.Time(rapid.IntRange(1, 5).Draw(t, "time"))
+	order.Want = rapid.SampledFrom([]thumb.Want{thumb.Off, thumb.On, thumb.Toggle}).Draw(t, "want")
+	return order
+}))
+
+func nothingStanding() thumb.Standing {
+	return thumb.Standing{Times: map[thumb.Pair]thumb.Time{}, Sizes: map[thumb.UserID]int64{}, Counts: map[thumb.NoteID]int64{}}
+}
+
+func applyAll(s thumb.Standing, orders []thumb.Order) (changes []thumb.Change) {
+	for _, order := range orders {
+		if outcome, change := s.Apply(order); outcome.Changed {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func TestAnOutcomeTellsOfTheStandingThumbs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := nothingStanding()
+		for _, order := range orders.Draw(t, "orders") {
+			since, stood := s.Times[order.Pair]
+			outcome, _ := s.Apply(order)
+			var count, size int64
+			for pair := range s.Times {
+				if pair.Note == order.Note {
+					count++
+				}
+				if pair.User == order.User {
+					size++
+				}
+			}
+			on := map[thumb.Want]bool{thumb.On: true, thumb.Toggle: !stood}[order.Want]
+			require.Equal(t, thumb.Outcome{State: thumb.State{On: on, Count: count}, Changed: on != stood}, outcome)
+			require.Equal(t, size, s.Sizes[order.User])
+			if on && stood {
+				require.Equal(t, since, s.Times[order.Pair], "a repeat keeps the first time")
+			}
+		}
+	})
+}
+
+func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
+	old, fresh := thumb.Pair{User: 1, Note: "old"}, thumb.Pair{User: 1, Note: "new"}
+	s := nothingStanding()
+	s.Times[old], s.Counts[old.Note], s.Sizes[1] = 1, 1, thumb.MaxFavourites
+	for _, step := range []struct {
+		pair thumb.Pair
+		want thumb.Want
+		then thumb.Outcome
+	}{
+		{fresh, thumb.On, thumb.Outcome{Full: true}},
+		{fresh, thumb.Toggle, thumb.Outcome{Full: true}},
+		{fresh, thumb.Off, thumb.Outcome{}},
+		{old, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}}},
+		{old, thumb.Toggle, thumb.Outcome{Changed: true}},
+		{fresh, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}, Changed: true}},
+	} {
+		outcome, _ := s.Apply(thumb.Order{Thumb: thumb.Thumb{Pair: step.pair, Time: 2}, Want: step.want})
+		assert.Equal(t, step.then, outcome, "%+v", step)
+	}
+}
+
+func TestFoldedChangesLeadToTheSameThumbs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := nothingStanding()
+		applyAll(s, orders.Draw(t, "earlier"))
+		rows := maps.Clone(s.Times)
+		nets := thumb.Fold(applyAll(s, orders.Draw(t, "batch")))
+
+		require.True(t, slices.IsSortedFunc(nets, func(a, b thumb.Net) int { return a.Compare(b.Pair) }))
+		for _, net := range nets {
+			require.Equal(t, rows[net.Pair], net.Before)
+			require.NotEqual(t, net.Before, net.After, "a thumb and its undo cost nothing")
+			if rows[net.Pair] = net.After; net.After == 0 {
+				delete(rows, net.Pair)
+			}
+		}
+		require.Equal(t, s.Times, rows)
+	})
+}
+
+func TestOnlySomeoneElsesNewThumbIsNews(t *testing.T) {
+	fan := thumb.Pair{User: 1, Note: "a"}
+	for net, news := range map[thumb.Net]bool{
+		{Pair: fan, After: 2, Author: 9}:            true,
+		{Pair: fan, After: 2, Author: 1}:            false,
+		{Pair: fan, After: 2}:                       false,
+		{Pair: fan, Before: 1, After: 2, Author: 9}: false,
+		{Pair: fan, Before: 1, Author: 9}:           false,
+	} {
+		assert.Equal(t, news, net.IsNews(), "%+v", net)
+	}
+}
+
+func TestATimeIsWrittenToTheMicrosecond(t *testing.T) {
+	assert.Equal(t, "2023-04-01T08:30:00.000050Z", thumb.Time(1680337800_000050).String())
+	rapid.Check(t, func(t *rapid.T) {
+		at := thumb.Time(rapid.Int64Range(-1e16, 1e17).Draw(t, "time"))
+		require.Equal(t, at.UTC().Format("2006-01-02T15:04:05.000000Z"), at.String())
+		require.Equal(t, at, thumb.At(at.UTC()))
+	})
+}
+
+func TestANoteIDKeepsToItsAlphabet(t *testing.T) {
+	form := regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+	ids := []string{"", strings.Repeat("a", 64), strings.Repeat("a", 65)}
+	for c := range 256 {
+		ids = append(ids, string([]byte{'a', byte(c)}))
+	}
+	for _, id := range ids {
+		_, err := thumb.ParseNoteID("id", id)
+		assert.Equal(t, form.MatchString(id), err == nil, "%q", id)
+	}
+}
