@@ -25,6 +25,8 @@ type commands struct {
 	Admin   adminCommand     `cmd:"" help:"Manage accounts. Works beside a running server."`
 	Import  importCommand    `cmd:"" help:"Add thumbs from a CSV file. Works beside a running server."`
 	Export  exportCommand    `cmd:"" help:"Print all thumbs as CSV. Works beside a running server."`
+	Backup  backupCommand    `cmd:"" help:"Copy the embedded database to a file. Works beside a running server."`
+	Move    moveCommand      `cmd:"" name:"move-to-mysql" help:"Copy the embedded database into the empty one at THUMBNOTE_MYSQL."`
 	Health  healthCommand    `cmd:"" help:"Exit 0 if the server at THUMBNOTE_ADDR is ready."`
 	Version kong.VersionFlag `help:"Print the version."`
 }

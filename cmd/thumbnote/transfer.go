@@ -18,13 +18,15 @@ import (
 
 // withNotebook is withTools for a command that must not take a mistyped folder for an empty notebook.
 func (w world) withNotebook(work func(toolbox) error) error {
-	if w.config.MySQL == "" && w.config.Redis == "" {
+	if !w.fullMode() {
 		if err := requireData(w.config.Data); err != nil {
 			return err
 		}
 	}
 	return w.withTools(work)
 }
+
+func (w world) fullMode() bool { return w.config.MySQL != "" || w.config.Redis != "" }
 
 func requireData(folder string) error {
 	_, err := os.Stat(filepath.Join(folder, sqldb.SQLiteFile))

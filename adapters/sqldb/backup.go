@@ -1,0 +1,52 @@
+package sqldb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Backup copies one moment of a SQLite database into a new, private file, while
+// others go on writing. It needs no Probe, and so migrates nothing.
+func (db *DB) Backup(ctx context.Context, path string) error {
+	path, err := filepath.Abs(path) // SQLite would read a leading "file:" as a URL
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists, and a backup never overwrites", path)
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial-")
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), cause.Err)
+	}
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(partial.Name()) }()
+	_, err = db.reads.ExecContext(ctx, "VACUUM INTO ?", partial.Name())
+	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
+		return fmt.Errorf("copying the database: %w", err)
+	}
+	return publish(partial.Name(), path)
+}
+
+// publish renames a file to a name that is free. It claims the name first, since a rename overwrites.
+func publish(from, to string) error {
+	claim, err := os.OpenFile(to, os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_ = claim.Close()
+	if err := os.Rename(from, to); err != nil {
+		return errors.Join(err, os.Remove(to))
+	}
+	if folder, err := os.Open(filepath.Dir(to)); err == nil {
+		_ = folder.Sync() // not every system can
+		_ = folder.Close()
+	}
+	return nil
+}
