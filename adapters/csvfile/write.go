@@ -5,8 +5,7 @@ package csvfile
 import (
 	"encoding/csv"
 	"io"
-	"strings"
-	"unicode"
+	"regexp"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -55,18 +54,18 @@ func (w FavouritesWriter) Write(t thumb.Thumb, note *thumb.Note) error {
 	return w.rows.Write([]string{asText(string(t.Note)), asText(title), t.Time.String()})
 }
 
-// asText puts an apostrophe before whatever a spreadsheet would run as a formula.
-// A cell can also begin after a semicolon, a tab or a line break, since Excel
-// splits on its locale's separator and then overlooks our quotes.
+var (
+	// A cell can also begin after a semicolon, a tab or a line break, since Excel
+	// splits on its locale's separator and then overlooks our quotes.
+	formula = regexp.MustCompile(`(^|[;\t\r\n])([\pZ"]*[-=+@＝＋－＠])`)
+	// value is what a spreadsheet would turn into a number, a date or a boolean.
+	value = regexp.MustCompile(`(?i)^(?:[$€£¥(]?\.?\d[-\d.,:/ ]*(?:e\+?\d+|[%)])?|true|false)$`)
+)
+
+// asText puts an apostrophe before whatever a spreadsheet would run or convert.
 func asText(cell string) string {
-	var text strings.Builder
-	begins := true
-	for _, r := range cell {
-		if begins && strings.ContainsRune("=+-@＝＋－＠", r) {
-			text.WriteByte('\'')
-		}
-		text.WriteRune(r)
-		begins = strings.ContainsRune(";\t\r\n", r) || begins && (r == '"' || unicode.IsSpace(r))
+	if value.MatchString(cell) {
+		return "'" + cell
 	}
-	return text.String()
+	return formula.ReplaceAllString(cell, "$1'$2")
 }
