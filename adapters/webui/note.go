@@ -22,7 +22,10 @@ func (v *visit) showNote() error {
 	if err != nil {
 		return err
 	}
-	page := notePage{Card: card, Body: markdown(text)}
+	page := notePage{Card: card}
+	if page.Body, err = markdown(text); err != nil {
+		return err
+	}
 	if card.Author == v.user.ID {
 		if fans, err := v.thumbs.Fans(v, v.user.ID, card.ID, asked); err == nil {
 			page.Fans = new(listOf(v, fans, query))
