@@ -1,0 +1,102 @@
+// Thumbbench measures Thumbnote beside the usual designs, on servers that it
+// starts itself. It runs on Linux, from the root of a checkout, and prints
+// Markdown. docs/performance.md tells the method.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+type benchCommand struct {
+	Only    string        `help:"Run the scenarios whose name matches: durable, drain, stock, embedded, cluster, large-full, large-embedded, job."`
+	Rounds  int           `default:"3" help:"Runs of each side, of which the median counts."`
+	Length  time.Duration `default:"3s" help:"Length of a run, in whole seconds."`
+	Docs    string        `help:"Rewrite the figures and the chart in this folder's performance.md." placeholder:"docs"`
+	Scratch string        `help:"Folder for the servers' data. Its disk sets the cost of a sync." placeholder:"DIR"`
+}
+
+var scenarios = []struct {
+	name string
+	run  func(*bench)
+}{
+	{"durable", (*bench).durable},
+	{"drain", (*bench).drain},
+	{"stock", (*bench).stock},
+	{"embedded", (*bench).embedded},
+	{"cluster", (*bench).cluster},
+	{"large-full", (*bench).largeFull},
+	{"large-embedded", (*bench).largeEmbedded},
+	{"job", (*bench).job},
+}
+
+func main() {
+	var commands struct {
+		Run      benchCommand    `cmd:"" default:"withargs" help:"Run the benchmark."`
+		Baseline baselineCommand `cmd:"" hidden:""`
+	}
+	chosen := kong.Parse(&commands, kong.Name("thumbbench"))
+	chosen.FatalIfErrorf(chosen.Run())
+}
+
+func (c benchCommand) Run() (err error) {
+	only, err := regexp.Compile(c.Only)
+	if err != nil {
+		return err
+	}
+	if c.Rounds < 1 || c.Length < time.Second {
+		return fmt.Errorf("--rounds must be at least 1 and --length at least 1s")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	b := &bench{benchCommand: c, ctx: ctx}
+	defer func() {
+		b.unwind(0)
+		if cause := recover(); cause != nil {
+			failed, ok := cause.(failure)
+			if !ok {
+				panic(cause)
+			}
+			err = failed.error
+		}
+	}()
+	b.prepare()
+	for _, scenario := range scenarios {
+		if only.MatchString(scenario.name) {
+			progress("%s", scenario.name)
+			mark := len(b.cleanups)
+			scenario.run(b)
+			b.unwind(mark)
+		}
+	}
+	fmt.Print(b.report.markdown())
+	if c.Docs != "" {
+		b.report.save(c.Docs)
+	}
+	return nil
+}
+
+// A failure of any step ends the benchmark, since no figure after it could be trusted.
+type failure struct{ error }
+
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func progress(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, time.Now().Format(time.TimeOnly)+" "+format+"\n", args...)
+}

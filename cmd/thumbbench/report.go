@@ -1,0 +1,143 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// report gathers the figures, and writes them as Markdown.
+type report struct {
+	method, redis, mysql string
+	races, flats         []race
+	facts, costs         [][]string
+	routes               []string
+	timings              map[[2]string]time.Duration // by route and column
+}
+
+// race is two sides on one workload. A target of zero is none.
+type race struct {
+	measure, baseline string
+	target            float64
+	ours, theirs      result
+}
+
+func (r race) ratio() float64 { return r.ours.rate() / r.theirs.rate() }
+
+func (r *report) fact(measure, target, found string) {
+	progress(" %s: %s", measure, found)
+	r.facts = append(r.facts, []string{measure, target, found})
+}
+
+func (r *report) cost(call string, of result) {
+	r.costs = append(r.costs, []string{call, perSecond(of.rate()), brief(of.app), brief(of.redis), brief(of.mysql)})
+}
+
+func (r *report) timing(route, column string, took time.Duration) {
+	if r.timings == nil {
+		r.timings = map[[2]string]time.Duration{}
+	}
+	if r.timings[[2]string{route, column}] = took; !slices.Contains(r.routes, route) {
+		r.routes = append(r.routes, route)
+	}
+}
+
+func (r *report) markdown() string {
+	var races, flats, timings [][]string
+	for _, race := range r.races {
+		target := ""
+		if race.target > 0 {
+			target = fmt.Sprintf("%g×", race.target)
+		}
+		races = append(races, []string{race.measure, speed(race.ours), race.baseline, speed(race.theirs),
+			fmt.Sprintf("**%.2f×**", race.ratio()), target, fmt.Sprintf("%d, %d", race.ours.Errors, race.theirs.Errors)})
+	}
+	for _, flat := range r.flats {
+		flats = append(flats, []string{flat.measure, speed(flat.ours), speed(flat.theirs),
+			fmt.Sprintf("%.2f×", 1/flat.ratio()), strconv.Itoa(flat.ours.Errors + flat.theirs.Errors)})
+	}
+	columns := []string{"full, small", "full, large", "embedded, small", "embedded, large"}
+	for _, route := range r.routes {
+		row := []string{route}
+		for _, column := range columns {
+			row = append(row, brief(r.timings[[2]string{route, column}]))
+		}
+		timings = append(timings, row)
+	}
+	return r.machine() +
+		table("Beside the usual designs", races, "Measure", "Thumbnote (p99)", "Baseline", "Its rate (p99)", "Ratio", "Target", "Errors") +
+		table("Large cases beside small ones", flats, "Measure", "Large (p99)", "Small (p99)", "Cost, 1.5× at most", "Errors") +
+		table("Other measures", r.facts, "Measure", "Target", "Found") +
+		table("Processor time for each call", r.costs, "Call", "Rate", "App", "Redis", "MySQL") +
+		table("Every other route and command", timings, append([]string{"Call"}, columns...)...)
+}
+
+func (r *report) machine() string {
+	cpu := "an unknown processor"
+	if model := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(must(os.ReadFile("/proc/cpuinfo"))); model != nil {
+		cpu = string(model[1])
+	}
+	servers := ""
+	if r.redis != "" {
+		version, _, _ := strings.Cut(r.mysql, "-0")
+		servers = fmt.Sprintf(", Redis %s and %s", r.redis, version)
+	}
+	return fmt.Sprintf("Measured on %s, on %d cores of %s, with %s%s. %s\n",
+		time.Now().Format(time.DateOnly), runtime.NumCPU(), cpu, runtime.Version(), servers, r.method)
+}
+
+func table(title string, rows [][]string, columns ...string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	text := "\n### " + title + "\n\n"
+	for _, row := range append([][]string{columns, slices.Repeat([]string{"---"}, len(columns))}, rows...) {
+		text += "| " + strings.Join(row, " | ") + " |\n"
+	}
+	return text
+}
+
+// save puts the figures between the markers of performance.md, and draws the chart beside it.
+func (r *report) save(docs string) {
+	const marker = "<!-- make bench -->\n"
+	path := filepath.Join(docs, "performance.md")
+	parts := strings.Split(string(must(os.ReadFile(path))), marker)
+	if len(parts) != 3 {
+		check(errors.New(path + " must have two lines of " + marker))
+	}
+	parts[1] = r.markdown() + "\n"
+	check(os.WriteFile(path, []byte(strings.Join(parts, marker)), 0o644))
+	check(os.WriteFile(filepath.Join(docs, "performance.svg"), []byte(chart(r.races)), 0o644))
+}
+
+func perSecond(rate float64) string {
+	return message.NewPrinter(language.English).Sprintf("%d/s", int(rate+5)/10*10)
+}
+
+func speed(r result) string {
+	return perSecond(r.rate()) + " (" + brief(time.Duration(r.P99)*time.Microsecond) + ")"
+}
+
+func brief(d time.Duration) string {
+	switch {
+	case d == 0:
+		return "–"
+	case d < time.Millisecond:
+		return fmt.Sprintf("%d µs", d.Microseconds())
+	case d < 10*time.Millisecond:
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strconv"
+	"time"
+)
+
+func (b *bench) largeFull() {
+	s, product := b.large(func() *site { return b.fullSite(true) })
+	s.coldUser(product.server)
+
+	// Nothing is warmed: most users are met for the first time, in Redis and in the process.
+	check(product.stop())
+	s.versus("Thumbs, 100,000 users, cold and skewed", 0, spreadThumbs, s.product(drainOff), s.scriptBaseline())
+}
+
+func (b *bench) largeEmbedded() {
+	s, product := b.large(b.embeddedSite)
+	s.timeCommand("backup", filepath.Join(b.folder(), "copy.db"))
+	check(product.stop())
+	s.env = append(s.env, b.fullSite(true).env...)
+	s.timeCommand("move-to-mysql")
+}
+
+// large times every route on small and on large data, and returns the large site.
+func (b *bench) large(newSite func() *site) (*site, side) {
+	mark := len(b.cleanups)
+	s := newSite()
+	s.survey(small)
+	b.unwind(mark)
+
+	s = newSite()
+	product := s.survey(large)
+	s.flat(product)
+	return s, product
+}
+
+// flat races large cases against small ones, on one server.
+func (s *site) flat(product side) {
+	few := func(user int) workload { // of the notes that both users have
+		return func(p picker) request { return toggle(user, 2+p.IntN(50)) }
+	}
+	fans := func(note int) workload {
+		return func(p picker) request { return toggle(ordinary+p.IntN(500), note) }
+	}
+	pair := func(measure string, big, little workload) {
+		progress(" %s", measure)
+		results := s.race(connections, readOnly(product).called("large").doing(big), readOnly(product).called("small").doing(little))
+		s.report.flats = append(s.report.flats, race{measure + ", " + s.mode(), "", 0, results[0], results[1]})
+	}
+	firstOfFew := always(favourites(casual, ""))
+	pair("First page of 100,000 favourites", always(favourites(collector, "")), firstOfFew)
+	pair("Last cursor page of them", always(favourites(collector, lastCursor(product.server))), firstOfFew)
+	pair("Thumb by their owner", few(collector), few(casual))
+	pair("Thumb on a note with a million", fans(famous), fans(s.data.notes))
+	product.verify()
+}
+
+// lastCursor asks for the collector's last full page.
+func lastCursor(product server) string {
+	type page struct {
+		Total      int
+		NextCursor string
+	}
+	pages := ask[page](product, favourites(collector, "")).Total / 20
+	return "&cursor=" + url.QueryEscape(ask[page](product, favourites(collector, "&current="+strconv.Itoa(pages-1))).NextCursor)
+}
+
+// coldUser empties Redis, and times the collector's first thumb, which needs their whole history.
+func (s *site) coldUser(product server) {
+	check(s.redis.ConfigSet(s.ctx, "slowlog-log-slower-than", "1000").Err())
+	check(s.redis.ConfigSet(s.ctx, "slowlog-max-len", "10000").Err())
+	runs, slowest := make([]time.Duration, s.Rounds), time.Duration(0)
+	for i := range runs {
+		persist(product)
+		check(s.redis.FlushAll(s.ctx).Err())
+		toggle(casual, 2).send(product)
+		check(s.redis.Do(s.ctx, "SLOWLOG", "RESET").Err())
+		runs[i] = timed(func() { toggle(collector, 2).send(product) })
+		for _, slow := range must(s.redis.SlowLogGet(s.ctx, 10000).Result()) {
+			slowest = max(slowest, slow.Duration)
+		}
+	}
+	s.report.fact("First thumb of a cold user with 100,000 favourites", "1 s; no Redis command over 20 ms",
+		fmt.Sprintf("%s; slowest command %s", brief(median(runs, time.Duration.Seconds)), brief(slowest)))
+	s.report.fact("Redis memory for each cached thumb", "", fmt.Sprintf("%d bytes in a history of 100,000; %d in one of 100",
+		s.historyBytes(product, collector), s.historyBytes(product, casual)))
+}
+
+func (s *site) historyBytes(product server, user int) (each int64) {
+	for _, kind := range []string{"history", "index"} {
+		each += must(s.redis.MemoryUsage(s.ctx, fmt.Sprintf("bench:{all}:%s:%d", kind, user), 0).Result())
+	}
+	return each / ask[struct{ Total int64 }](product, favourites(user, "")).Total
+}

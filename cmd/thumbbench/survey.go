@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Each route is called so many times, one call after another.
+const surveyCalls = 9
+
+// survey fills a site, and times every route, page and command on its heaviest
+// user and note. It returns the product, still running.
+func (s *site) survey(d dataset) side {
+	progress(" %s data", d.name)
+	imported := s.seed(d)
+	s.record("`import`", imported)
+	product := s.product()
+	for n := range authors / 10 { // so that the admin has notifications
+		toggle(ordinary+n, famous+n%(d.notes/authors)*authors).send(product.server)
+	}
+	s.record("`POST /api/admin/persist`", timed(func() { persist(product.server) }))
+	s.timeCommand("export")
+	s.timeCommand("admin", "grant", "user1")
+
+	ids := make([]string, 100)
+	for i := range ids {
+		ids[i] = noteID(i + 1)
+	}
+	names := strings.NewReplacer("NOTE", noteID(famous), "HUNDRED", strings.Join(ids, ","), "LAST", fmt.Sprint(d.collected/20))
+	for _, r := range surveyed {
+		name := "`" + r.method + " " + r.path + "`"
+		r.path, r.body = names.Replace(r.path), names.Replace(r.body)
+		s.timeCalls(name, func() { r.send(product.server) })
+	}
+	// After a thumb has been drained, the hot list is ranked afresh.
+	var ranked time.Duration
+	for range 3 {
+		toggle(casual, 2).send(product.server)
+		time.Sleep(1500 * time.Millisecond)
+		ranked = max(ranked, timed(func() { request{"GET", "/api/note/list/hot", casual, ""}.send(product.server) }))
+	}
+	s.record("`GET /api/note/list/hot`, ranked afresh", ranked)
+	s.surveyWrites(product.server)
+	return product
+}
+
+var surveyed = []request{
+	{"PUT", "/api/note/thumb", collector, `{"noteId":"NOTE","hasThumb":true}`},
+	{"GET", "/api/note/thumb/status?noteIds=HUNDRED", collector, ""},
+	{"GET", "/api/note/list/myfavorite?current=LAST", collector, ""},
+	{"GET", "/api/note/list/myfavorite?q=part+77", collector, ""},
+	{"GET", "/api/note/thumb/export", collector, ""},
+	{"GET", "/api/note/thumb/users?noteId=NOTE", admin, ""},
+	{"GET", "/api/note/list/hot", casual, ""},
+	{"GET", "/api/notification/list", admin, ""},
+	{"POST", "/api/notification/read", admin, ""},
+	{"GET", "/api/note/list/page", casual, ""},
+	{"GET", "/api/note/list/page?userId=1", casual, ""},
+	{"GET", "/api/note/get?id=NOTE", casual, ""},
+	{"GET", "/api/user/get/login", casual, ""},
+	{"GET", "/api/admin/status", admin, ""},
+	{"GET", "/metrics", admin, ""},
+	{"GET", "/", collector, ""},
+	{"GET", "/list/hot", collector, ""},
+	{"GET", "/list/myfavorite", collector, ""},
+	{"GET", "/note/NOTE", admin, ""},
+	{"GET", "/notifications", admin, ""},
+	{"GET", "/admin", admin, ""},
+}
+
+// surveyWrites follows users from their registration to their deletion.
+func (s *site) surveyWrites(product server) {
+	const password = `"userPassword":"a long password"`
+	times := map[string][]time.Duration{}
+	var order []string
+	for i := range surveyCalls {
+		var session, note string
+		post := func(path, body string) (reply []byte) {
+			took := timed(func() { reply = request{method: "POST", path: path, body: body}.sendAs(product, session) })
+			if times[path] = append(times[path], took); i == 0 {
+				order = append(order, path)
+			}
+			return reply
+		}
+		account := fmt.Sprintf(`{"userAccount":"newcomer%d",%s}`, i, password)
+		post("/api/user/register", account)
+		session = dataOf[struct{ Token string }](post("/api/user/login", account)).Token
+		note = dataOf[string](post("/api/note/add", `{"noteTitle":"Tea","noteText":"`+prose+`","isPublic":1}`))
+		post("/api/note/update", `{"id":"`+note+`","isPublic":0}`)
+		post("/api/note/delete", `{"id":"`+note+`"}`)
+		post("/api/user/password", `{`+password+`,"newPassword":"a long password"}`)
+		post("/api/user/delete", `{`+password+`}`)
+	}
+	for _, path := range order {
+		s.record("`POST "+path+"`", median(times[path], time.Duration.Seconds))
+	}
+}
+
+func (s *site) timeCalls(name string, call func()) {
+	times := make([]time.Duration, surveyCalls)
+	for i := range times {
+		times[i] = timed(call)
+	}
+	s.record(name, median(times, time.Duration.Seconds))
+}
+
+func (s *site) timeCommand(args ...string) {
+	s.record("`"+args[0]+"`", timed(func() { s.run(args...) }))
+}
+
+func (s *site) record(name string, took time.Duration) {
+	progress("  %-50s %s", name, brief(took))
+	s.report.timing(name, s.mode()+", "+s.data.name, took)
+}
