@@ -1,0 +1,67 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestBrowserSearchesPagesAndUndoesFavourites(t *testing.T) {
+	t.Parallel()
+	ann := embeddedSite(t).serve().register("Ann")
+	for _, title := range []string{"Tea 1", "乌龙茶", "Tea 2", "Tea 3"} {
+		ann.thumb(ann.write(title, ""))
+	}
+	b := ann.browse()
+	b.visit("/list/myfavorite?pageSize=2&q=tea")
+	b.shows("#total, .cards h2, .undo, .pager span", "3", "Tea 3", "Tea 2", "Page 1 of 2")
+
+	b.click(".thumb")
+	b.shows("#total, #toast", "2", "Removed from your favourites")
+	b.click(".undo button")
+	b.shows("#total, .undo, #toast", "3", "Added to your favourites")
+	assert.Len(t, ann.favourites(t), 4)
+
+	b.click(".thumb")
+	b.shows("#toast", "Removed from your favourites")
+	b.follow("[rel=next]")
+	b.shows(".cards h2", "Tea 1") // although the list has moved up by one
+	b.follow("[rel=prev]")
+	b.shows(".cards h2", "Tea 2", "Tea 1")
+
+	b.fill("[name=q]", "龙")
+	b.follow(".search button")
+	b.shows(".cards h2", "乌龙茶")
+	b.fill("[name=q]", "coffee")
+	b.follow(".search button")
+	b.follow(".empty a")
+	b.shows("#total", "3")
+
+	b.run(`fetch(document.querySelector("[download]").href).then(reply => reply.text()).then(text => window.csv = text)`)
+	b.yields(`csv.includes("乌龙茶")`, "true")
+}
+
+func TestBrowserRemovesPlaceholders(t *testing.T) {
+	t.Parallel()
+	bothModes.each(t, func(t *testing.T, s *site) {
+		server := s.serve()
+		author, fan := server.register("Secretive"), server.register("Bo")
+		hidden, deleted := author.write("Secret plan", "Secret text"), author.write("Secret past", "Secret text")
+		kept := fan.write("Kept", "")
+		fan.thumb(kept, hidden, deleted)
+		data[bool](t, author.post("/api/note/update", object{"id": hidden, "isPublic": 0}))
+		data[bool](t, author.post("/api/note/delete", object{"id": deleted}))
+
+		b := fan.browse()
+		for _, path := range []string{"/", "/list/hot", "/note/" + hidden, "/list/myfavorite?q=ecret", "/list/myfavorite"} {
+			b.visit(path)
+			assert.NotContains(t, b.html(), "Secret", path)
+		}
+		const gone = "This note is no longer available"
+		b.shows("#total, .cards h2", "3", gone, gone, "Kept")
+		b.click("[value=" + hidden + "]")
+		b.click("[value=" + deleted + "]")
+		b.shows("#total, .cards h2", "1", "Kept")
+		eventually(t, func(c *assert.CollectT) { assert.Equal(c, []string{kept}, fan.favourites(c)) })
+	})
+}

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestBrowserANewcomerRegistersWritesAndThumbs(t *testing.T) {
+	t.Parallel()
+	bothModes.each(t, func(t *testing.T, s *site) {
+		b := openBrowser(t, s.serve().url)
+		b.visit("/")
+		b.follow(".empty a")
+		b.isAt("/login")
+		b.follow("main a[href^='/register']")
+		b.fill("[name=userAccount]", "anna")
+		b.fill("[name=userName]", "Anna")
+		b.fill("[name=userPassword]", testPassword)
+		b.follow("main .primary")
+
+		b.isAt("/write")
+		b.fill("[name=noteTitle]", "Tea")
+		b.fill("[name=noteText]", "**Warm** the pot.\n\na|b\n-|-:\n1|2")
+		b.click("[name=isPublic]")
+		b.follow("main .primary")
+		b.shows(".prose strong", "Warm")
+
+		b.showsThumb(false, 0)
+		b.click(".thumb")
+		b.shows("#toast", "Added to your favourites")
+		b.follow(".lists [href='/list/myfavorite']")
+		b.shows(".cards h2", "Tea")
+		b.showsThumb(true, 1)
+	})
+}
+
+func TestBrowserEditsAndDeletesANote(t *testing.T) {
+	t.Parallel()
+	ann := embeddedSite(t).serve().register("Ann")
+	const text = "\n  Indented,\n\n    and </textarea> after a blank line.\n"
+	id := ann.write("Tea", text)
+	stored := func() noteJSON { return data[noteJSON](t, ann.get("/api/note/get?id="+id)) }
+	b := ann.browse()
+
+	b.visit("/note/" + id)
+	b.follow("[href$='/edit']")
+	b.fill("[name=noteTitle]", "Green tea")
+	b.click("[name=isPublic]")
+	b.follow("main .primary")
+	b.shows("h1, .tag", "Green tea", "Private")
+	assert.Equal(t, text, stored().NoteText, "a text that was not touched comes back the same")
+
+	longest := strings.Repeat("😀", 100_000)
+	b.follow("[href$='/edit']")
+	b.run(`document.querySelector("textarea").hidden = true`) // laying it out is slow
+	b.fill("[name=noteText]", longest+"ab")
+	b.yields(`document.querySelector("textarea").validationMessage`, "Too long. Characters to cut: 2")
+	b.fill("[name=noteText]", longest)
+	assert.Equal(t, http.StatusOK, b.follow("main .primary"))
+	assert.Len(t, stored().NoteText, len(longest))
+
+	b.visit("/note/" + id + "/delete")
+	b.shows("h1, main strong", "Delete this note?", "Green tea")
+	assert.Equal(t, id, stored().ID, "asking deletes nothing")
+	b.follow(".danger")
+	b.isAt("/list/mine")
+	b.shows(".empty a", "Write the first one")
+	assert.Equal(t, http.StatusNotFound, b.visit("/note/"+id))
+}
+
+func TestBrowserKeepsANoteWhenTheSignInEnds(t *testing.T) {
+	t.Parallel()
+	ann := embeddedSite(t).serve().register("Ann")
+	b := ann.browse()
+	b.visit("/write")
+	b.fill("[name=noteTitle]", "Long")
+	b.fill("[name=noteText]", "An hour's work")
+	b.run(`fetch("/api/user/logout", {method: "POST"})`)
+
+	assert.Equal(t, http.StatusUnauthorized, b.follow("main .primary"))
+	b.shows("#problem a, textarea", "Sign in in a new tab", "An hour's work")
+
+	b.run(`fetch("/api/user/login", {method: "POST", body: JSON.stringify({userAccount: "` + ann.login + `", userPassword: "` + testPassword + `"})})`)
+	b.follow("main .primary")
+	b.shows("h1, .prose", "Long", "An hour's work")
+}
+
+func TestBrowserShowsHostileTextAsText(t *testing.T) {
+	t.Parallel()
+	const hostile = `"'><img src=x onerror=alert(1)></title>{{.}}[[save]]`
+	server := embeddedSite(t).serve()
+	eve, fan := server.register(hostile), server.register(hostile)
+	id := eve.write(hostile, hostile+"\n\n<script>alert(1)</script>\n\n![x](/api/note/LockTest) [y](javascript:alert(1))")
+	eve.thumb(id)
+	fan.thumb(id)
+	b := eve.browse()
+	b.visit("/list/myfavorite")
+	b.fill("[name=q]", hostile)
+	b.follow(".search button")
+	b.shows(".cards h2", hostile)
+	b.yields(`document.querySelector("[name=q]").value`, hostile)
+
+	for path, selector := range map[string]string{
+		"/": ".cards h2", "/list/hot": ".meta bdi", "/notifications": ".notices bdi", "/account": "h1 > bdi",
+		"/note/" + id: ".fans li:first-child bdi", "/note/" + id + "/delete": "main strong",
+	} {
+		b.visit(path)
+		b.shows(selector, hostile)
+		b.yields(`document.querySelectorAll("main img, main script, [onerror], [href^=javascript]").length`, "0")
+	}
+	b.visit("/note/" + id)
+	b.yields("document.title", hostile+" · Thumbnote")
+	b.shows(".prose p", hostile, "<script>alert(1)</script>", "🖼 x y")
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// browserTab is a Chromium of one test's own. Any error in its console fails the test.
+type browserTab struct {
+	t   *testing.T
+	ctx context.Context
+	url string
+}
+
+func openBrowser(t *testing.T, url string) *browserTab {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1000, 800), chromedp.StartTimeout(2*patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("accept-lang", "en-GB"))
+	if path, err := exec.LookPath("chromium"); err == nil { // or else chromedp looks for Chrome
+		options = append(options, chromedp.ExecPath(path))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, release := chromedp.NewExecAllocator(ctx, options...)
+	ctx, _ = chromedp.NewContext(ctx)
+	console, read := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(read)
+		for message, err := range console {
+			if err != nil {
+				return
+			}
+			// Chromium logs every refusal. Tests check those of pages and calls; a static file has none.
+			refusal := message.Source == "network" && !strings.Contains(message.URL, "/static/")
+			if !refusal && (message.IsException() || message.Type == "error" || message.Source == "security") {
+				t.Errorf("in the console: %s", message)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		_ = chromedp.Cancel(ctx)
+		release()
+		cancel()
+		<-read
+	})
+	b := &browserTab{t, ctx, url}
+	b.do()
+	return b
+}
+
+// browse opens a browser, and signs the user in by the form.
+func (c client) browse() *browserTab {
+	b := openBrowser(c.t, c.url)
+	b.visit("/login")
+	b.signIn(c.login, testPassword)
+	return b
+}
+
+func (b *browserTab) signIn(login, password string) int {
+	b.t.Helper()
+	b.fill("[name=userAccount]", login)
+	b.fill("[name=userPassword]", password)
+	return b.follow("main .primary")
+}
+
+func (b *browserTab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	require.NoError(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+func (b *browserTab) load(step chromedp.Action[chromedp.Void]) (status int) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	response, err := chromedp.RunResponse(ctx, step)
+	require.NoError(b.t, err)
+	return int(response.Status)
+}
+
+func (b *browserTab) visit(path string) (status int) {
+	b.t.Helper()
+	return b.load(chromedp.Navigate(b.url + path))
+}
+
+// follow clicks on something that loads a page.
+func (b *browserTab) follow(selector string) (status int) {
+	b.t.Helper()
+	return b.load(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b *browserTab) click(selector string) {
+	b.t.Helper()
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// fill replaces a field's text, as pasting does.
+func (b *browserTab) fill(selector, text string) {
+	b.t.Helper()
+	quoted, _ := json.Marshal(text)
+	b.run(fmt.Sprintf(`{const field = document.querySelector(%q); field.value = %s; field.dispatchEvent(new Event("input", {bubbles: true}))}`,
+		selector, quoted))
+}
+
+func (b *browserTab) run(script string) {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
+}
+
+// yields waits until an expression has a value, written as a string.
+func (b *browserTab) yields(expression, want string) {
+	b.t.Helper()
+	eventually(b.t, func(c *assert.CollectT) {
+		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+		require.NoError(c, err)
+		assert.Equal(c, want, got, expression)
+	})
+}
+
+// shows waits until the visible elements that a selector finds read as given.
+func (b *browserTab) shows(selector string, texts ...string) {
+	b.t.Helper()
+	b.yields(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => "‹" + e.textContent.trim()).join("")`, selector),
+		strings.Join(append([]string{""}, texts...), "‹"))
+}
+
+func (b *browserTab) isAt(path string) {
+	b.t.Helper()
+	b.yields("location.pathname", path)
+}
+
+// showsThumb waits until the page's first thumb is in this state.
+func (b *browserTab) showsThumb(on bool, count int) {
+	b.t.Helper()
+	b.yields(`[document.querySelector(".thumb").ariaPressed, document.querySelector(".count").textContent]`, fmt.Sprintf("%t,%d", on, count))
+}
+
+func (b *browserTab) html() string {
+	html, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.documentElement.outerHTML"))
+	require.NoError(b.t, err)
+	return html
+}
+
+func (b *browserTab) disableScripts() {
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	require.NoError(b.t, err)
+}
+
+func (b *browserTab) speak(language string) {
+	_, err := chromedp.Call(b.ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "Mozilla/5.0", AcceptLanguage: language})
+	require.NoError(b.t, err)
+}
