@@ -72,7 +72,7 @@ func (s *Service) Import(ctx context.Context, rows iter.Seq2[Row, error], spool 
 	if options.DryRun || added == 0 {
 		return result, nil
 	}
-	writer := importWriter{store: s.store, size: Chunk, total: added, progress: options.Progress}
+	writer := importWriter{store: s.store, size: importBatchMin, total: added, progress: options.Progress}
 	err = s.eachNew(ctx, spool, func(row Row, _ int) error { return writer.add(ctx, row.Thumb) })
 	if err == nil {
 		err = writer.flush(ctx)

@@ -14,6 +14,7 @@ const (
 	importTurn = 500 * time.Millisecond
 	// importRest is longer than the 100 ms at which a writer polls for SQLite's lock.
 	importRest     = 110 * time.Millisecond
+	importBatchMin = 4 * Chunk
 	importBatchMax = 50 * Chunk
 	// importPatience is how long a store may be busy or down before the import gives up.
 	importPatience = 30 * time.Second
@@ -70,7 +71,7 @@ func (w *importWriter) turn(ctx context.Context) error {
 		}
 	}
 	fitting := int(float64(w.size) * importTurn.Seconds() / max(took, time.Millisecond).Seconds())
-	w.size = max(Chunk, min(fitting, 2*w.size, importBatchMax))
+	w.size = max(importBatchMin, min(fitting, 2*w.size, importBatchMax))
 	w.done, w.orders = w.done+len(w.orders), w.orders[:0]
 	if w.progress != nil {
 		w.progress(w.done, w.total)

@@ -136,7 +136,7 @@ func TestImportChecksTheLimitOfFavouritesBeforeItWrites(t *testing.T) {
 
 func TestAnInterruptedImportIsFinishedByARepeatWhileUsersThumb(t *testing.T) {
 	t.Parallel()
-	const users, notes = 40, 200
+	const users, notes = 50, 200
 	bothModes.each(t, func(t *testing.T, s *site) {
 		ann := s.serve().register("Ann")
 		transferSeed(t, s, ann.id, users, notes)
