@@ -35,13 +35,15 @@ func (a applied) addTo(m miss, order thumb.Order) miss {
 }
 
 func (p *partition) apply(ctx context.Context, order thumb.Order) (thumb.Outcome, error) {
-	for {
+	for warm := true; ; warm = false {
 		result, err := inEpoch(ctx, p, func() (applied, error) { return p.orders.Do(ctx, order) })
 		if err != nil {
 			return thumb.Outcome{}, err
 		}
 		if result.lacks == 0 {
-			p.metrics.Hits.Inc()
+			if warm {
+				p.metrics.Hits.Inc()
+			}
 			return result.Outcome, p.acknowledge(ctx, result)
 		}
 		if err := p.fillAndWait(ctx, result.addTo(miss{}, order)); err != nil {
@@ -117,7 +119,7 @@ func (p *partition) runOrders(ctx context.Context, orders []thumb.Order, results
 	deadline, _ := ctx.Deadline()
 
 	c.keys = append(c.keys, p.prefix+"call:"+rand.Text())
-	c.add(p.redisTime(deadline), p.options.MaxBacklog, thumb.MaxFavourites)
+	c.add(p.redisTime(deadline), max(p.options.MaxBacklog/int64(len(p.partitions)), 1), thumb.MaxFavourites)
 	c.args = c.args[:cap(c.args)]
 	users, notes, wants, authors := c.args[4:], c.args[4+n:], c.args[4+2*n:], c.args[4+3*n:]
 	for i, order := range orders {

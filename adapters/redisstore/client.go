@@ -62,9 +62,35 @@ func connect(topology Topology, url string) (redis.UniversalClient, error) {
 			return nil, errors.New("not a cluster URL such as redis://host:6379?addr=other:6379")
 		}
 		options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
-		return redis.NewClusterClient(options), nil
+		cluster := redis.NewClusterClient(options)
+		cluster.AddHook(noResending{})
+		return cluster, nil
 	}
 	return nil, fmt.Errorf("the topology %q is none of single, sentinel and cluster", topology)
+}
+
+// noResending keeps the cluster client from sending a script again after losing its
+// reply, which no option does without also ending redirects. Had the epoch ended
+// meanwhile, the second reply would say that nothing was done, and a toggle would run twice.
+type noResending struct{}
+
+type sentOnce struct{ *redis.Cmd }
+
+func (sentOnce) NoRetry() bool { return true }
+
+func (noResending) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, cmd redis.Cmder) error {
+		if script, ok := cmd.(*redis.Cmd); ok {
+			cmd = sentOnce{script}
+		}
+		return next(ctx, cmd)
+	}
+}
+
+func (noResending) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (noResending) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
 }
 
 // masterOf returns the server that holds a key.

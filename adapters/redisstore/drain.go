@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/gormstore"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -36,16 +35,16 @@ func (p *partition) step(ctx context.Context, hold bool) (s stepped, err error) 
 	if err := p.watch.Err(); err != nil {
 		return s, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, stepPatience)
+	bounded, cancel := context.WithTimeout(ctx, stepPatience)
 	defer cancel()
-	s.Checkpoint, err = p.tables.Advance(ctx, p.part, func(from gormstore.Checkpoint) (gormstore.Checkpoint, []thumb.Change, error) {
+	s.Checkpoint, err = p.tables.Advance(bounded, p.part, func(from gormstore.Checkpoint) (gormstore.Checkpoint, []thumb.Change, error) {
 		successor, most := gormstore.NewEpoch(), changesPerStep
 		if hold {
 			most = 1
 		}
 		c := p.newCallIn(from.Epoch, 0, 3)
 		c.add(from.Seq, most, successor)
-		reply, err := run(ctx, p, readPatience, logScript, c, (*redis.Cmd).StringSlice)
+		reply, err := run(bounded, p, readPatience, logScript, c, (*redis.Cmd).StringSlice)
 		if err != nil {
 			return from, nil, err
 		}
@@ -63,6 +62,8 @@ func (p *partition) step(ctx context.Context, hold bool) (s stepped, err error) 
 		return from, changes, fault.Down("Redis", err)
 	})
 	if errors.Is(err, gormstore.ErrLayout) {
+		// This log can never be drained now, so it must take no more.
+		p.checkpoint.Store(&gormstore.Position{})
 		// Only an instance that is starting may replace another topology's checkpoints.
 		return stepped{}, p.tables.LayOut(ctx, !p.laidOut.Load())
 	}
@@ -87,7 +88,7 @@ func (p *partition) takeUp(ctx context.Context, checkpoint gormstore.Position) e
 	}
 	if before := p.checkpoint.Swap(&checkpoint); before.Epoch != checkpoint.Epoch && before.Epoch != "" {
 		p.metrics.Epochs.Inc()
-		p.log.Info("a new epoch began, with a cold cache", zap.Int("partition", p.part))
+		p.log.Info("a new epoch began, with a cold cache")
 	}
 	return nil
 }

@@ -2,11 +2,11 @@ package redisstore
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"strings"
 	"time"
 
-	"github.com/bsm/redislock"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/thumbnote/thumbnote/application/thumbs"
@@ -27,18 +27,21 @@ func (l lock) guard(ctx context.Context, call func(context.Context) error) error
 	return l.watch.Guard(ctx, call)
 }
 
-func (l lock) Acquire(ctx context.Context, holder string, life time.Duration) (acquired thumbs.Lease, err error) {
+// swap gives the lock a new value if it has the old one. The empty value is a free lock.
+func (l lock) swap(ctx context.Context, old, value string, life time.Duration) (swapped bool, err error) {
 	err = l.guard(ctx, func(ctx context.Context) error {
-		held, err := redislock.Obtain(ctx, l.client, l.key(), life, &redislock.Options{Metadata: " " + holder})
-		if errors.Is(err, redislock.ErrNotObtained) {
-			return nil
-		}
-		if err == nil {
-			acquired = lease{l, held}
-		}
+		swapped, err = lockScript.Run(ctx, l.client, []string{l.key()}, old, value, life.Milliseconds()).Bool()
 		return err
 	})
-	return acquired, err
+	return swapped, err
+}
+
+func (l lock) Acquire(ctx context.Context, holder string, life time.Duration) (thumbs.Lease, error) {
+	value := rand.Text() + " " + holder
+	if taken, err := l.swap(ctx, "", value, life); !taken {
+		return nil, err
+	}
+	return lease{l, value}, nil
 }
 
 func (l lock) Holding(ctx context.Context) (holding *thumbs.Holding, err error) {
@@ -59,12 +62,20 @@ func (l lock) Holding(ctx context.Context) (holding *thumbs.Holding, err error) 
 }
 
 type lease struct {
-	lock lock
-	held *redislock.Lock
+	lock  lock
+	value string
 }
+
+var errExpired = errors.New("the lease has expired")
 
 func (l lease) Renew(ctx context.Context, life time.Duration) error {
-	return l.lock.guard(ctx, func(ctx context.Context) error { return l.held.Refresh(ctx, life, nil) })
+	return l.become(ctx, l.value, life)
 }
+func (l lease) Release(ctx context.Context) error { return l.become(ctx, "", 0) }
 
-func (l lease) Release(ctx context.Context) error { return l.lock.guard(ctx, l.held.Release) }
+func (l lease) become(ctx context.Context, value string, life time.Duration) error {
+	if held, err := l.lock.swap(ctx, l.value, value, life); held || err != nil {
+		return err
+	}
+	return errExpired
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/gormstore"
 	"github.com/thumbnote/thumbnote/adapters/outage"
@@ -31,6 +32,7 @@ type partition struct {
 	part   int
 	prefix string
 	own    []string // the keys that every script takes first
+	log    *zap.Logger
 	watch  *outage.Watch
 
 	checkpoint atomic.Pointer[gormstore.Position] // as last seen; scripts run in its epoch
@@ -47,7 +49,8 @@ type partition struct {
 }
 
 func newPartition(s *Store, part int, tag string) *partition {
-	p := &partition{Store: s, part: part, prefix: s.options.Namespace + ":{" + tag + "}:", watch: outage.NewWatch("Redis", s.log)}
+	p := &partition{Store: s, part: part, prefix: s.options.Namespace + ":{" + tag + "}:", log: s.log.With(zap.Int("partition", part))}
+	p.watch = outage.NewWatch("Redis", p.log)
 	for _, name := range []string{"meta", "log", "counts", "counts:idle", "users"} {
 		p.own = append(p.own, p.prefix+name)
 	}

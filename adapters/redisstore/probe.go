@@ -68,7 +68,7 @@ func (p *partition) inspect(ctx context.Context) error {
 
 	durability, err := p.judge(ctx, server, info("Replication", "connected_slaves") != "0")
 	if err == nil && *p.durability.Swap(&durability) != durability {
-		p.log.Info("acknowledging thumbs", zap.String("way", durability.Way), zap.String("reason", durability.Reason), zap.Int("partition", p.part))
+		p.log.Info("acknowledging thumbs", zap.String("way", durability.Way), zap.String("reason", durability.Reason))
 	}
 	return err
 }

@@ -11,20 +11,21 @@ var sources embed.FS
 
 // Each script's file tells its arguments and its reply.
 var (
-	applyScript   = script("apply")
-	statesScript  = script("states")
-	historyScript = script("history")
-	fillScript    = script("fill")
-	logScript     = script("log")
-	trimScript    = script("trim")
-	backlogScript = script("backlog")
-	turnScript    = script("turn")
-	measureScript = script("measure")
+	applyScript   = script("prelude", "apply")
+	statesScript  = script("prelude", "states")
+	historyScript = script("prelude", "history")
+	fillScript    = script("prelude", "fill")
+	logScript     = script("prelude", "log")
+	trimScript    = script("prelude", "trim")
+	backlogScript = script("prelude", "backlog")
+	turnScript    = script("prelude", "turn")
+	measureScript = script("prelude", "measure")
+	lockScript    = script("lock")
 )
 
-func script(name string) *redis.Script {
+func script(files ...string) *redis.Script {
 	var source []byte
-	for _, file := range []string{"prelude", name} {
+	for _, file := range files {
 		part, err := sources.ReadFile("lua/" + file + ".lua")
 		if err != nil {
 			panic(err)

@@ -32,7 +32,7 @@ type Options struct {
 	Namespace string
 	// Trust takes Redis for durable without asking it.
 	Trust bool
-	// MaxBacklog is how many undrained changes a partition takes before it refuses more.
+	// MaxBacklog is how many undrained changes there may be. Each partition has an equal share.
 	MaxBacklog int64
 	// Idle is the least time for which an unused entry stays cached.
 	Idle time.Duration

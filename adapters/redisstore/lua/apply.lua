@@ -20,7 +20,8 @@ local reply, lines, moved = {tonumber(generation), 0}, {}, {}
 
 for i = 1, n do
   local note = ARGV[notes + i]
-  local count = moved[note] or tonumber(counts[i])
+  -- A count that was edited by hand must not stop the script half way.
+  local count = moved[note] or math.max(tonumber(counts[i]) or 0, 0)
   if not known[i] or counts[i] == '-1' then
     reply[i + 2] = (known[i] and 0 or -1) + (counts[i] == '-1' and -2 or 0)
   else
@@ -32,7 +33,7 @@ for i = 1, n do
     elseif on and call('HLEN', history) >= limit then
       reply[i + 2] = 8 * count + 4
     else
-      -- The token is the first write. A call that the client sends again stops
+      -- The token is the first write. A call that arrives a second time stops
       -- here, and so does one that finds Redis out of memory, with nothing done.
       if #lines == 0 and not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then
         return redis.error_reply('RESENT this call has run before')
@@ -46,11 +47,11 @@ for i = 1, n do
       else
         call('HDEL', history, note)
         call('ZREM', index, since .. note)
-        count = count - 1
+        count = math.max(count - 1, 0)
       end
       moved[note] = count
       lines[#lines + 1] = (on and '+' or '-') .. since .. note .. ' ' .. ARGV[users + i] .. ' ' .. ARGV[authors + i]
-      reply[i + 2] = 8 * math.max(count, 0) + (on and 3 or 2)
+      reply[i + 2] = 8 * count + (on and 3 or 2)
     end
   end
 end
@@ -59,7 +60,7 @@ if #lines > 0 then
   local fields = {}
   for note, count in pairs(moved) do
     fields[#fields + 1] = note
-    fields[#fields + 1] = whole(math.max(count, 0))
+    fields[#fields + 1] = whole(count)
   end
   seq = seq + #lines
   call('HSET', countsKey, unpack(fields))

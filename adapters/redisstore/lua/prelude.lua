@@ -1,4 +1,4 @@
--- Every script begins with this. Its first five keys are the partition's own,
+-- Every script but the lock's begins with this. Its first five keys are the partition's own,
 -- and its first argument is the epoch that the caller believes in.
 --
 -- Numbers become text only through whole(): Lua's own conversion keeps 14 digits.

@@ -1,0 +1,59 @@
+package redisstore
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+func TestAScriptThatArrivesTwiceRunsOnce(t *testing.T) {
+	i := open(t, newOptions())
+	i.state(1, "tea")
+	i.intercept(applyScript, 0, func(send func() error) error {
+		require.NoError(t, send())
+		return send()
+	})
+	_, err := i.Apply(t.Context(), order(1, "tea", thumb.Toggle))
+	require.ErrorContains(t, err, "RESENT")
+	assert.Equal(t, on(1), i.state(1, "tea"))
+}
+
+func TestAScriptThatArrivesLateDoesNothing(t *testing.T) {
+	i := open(t, newOptions())
+	i.state(1, "tea")
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	i.intercept(applyScript, 0, func(send func() error) error {
+		<-ctx.Done()
+		return send()
+	})
+	_, err := i.Apply(ctx, order(1, "tea", thumb.Toggle))
+	require.ErrorContains(t, err, "LATE")
+	assert.Equal(t, off(0), i.state(1, "tea"))
+}
+
+func TestOutOfMemoryNothingChangesAndTheJobStillRuns(t *testing.T) {
+	options := newOptions()
+	options.URL = ownRedis(t).URL()
+	i := open(t, options)
+	i.must(1, "tea", thumb.On)
+	i.redis("CONFIG", "SET", "maxmemory", 1)
+	_, err := i.Apply(t.Context(), order(1, "tea", thumb.Off))
+	require.ErrorContains(t, err, "OOM")
+	assert.Equal(t, on(1), i.state(1, "tea"))
+	assert.Equal(t, off(0), i.state(2, "coffee"), "a miss is answered all the same")
+
+	lease, err := i.Lock().Acquire(t.Context(), "job", time.Minute)
+	require.NoError(t, err)
+	require.NoError(t, lease.Renew(t.Context(), time.Minute))
+	assert.Equal(t, 1, i.drain())
+	i.evict()
+	require.NoError(t, lease.Release(t.Context()))
+	assert.Zero(t, i.redis("EXISTS", i.key("history:1")).Val(), "it frees memory")
+	assert.Equal(t, on(1), i.state(1, "tea"))
+}

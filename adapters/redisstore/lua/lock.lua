@@ -1,0 +1,10 @@
+-- Takes, renews or gives up the lock. It stands alone, since the lock has no epoch.
+--
+-- KEYS: the lock. ARGV: the value that it must have now, or '' for none; the value
+--       to give it, or '' for none; and for how many milliseconds.
+if (redis.call('GET', KEYS[1]) or '') ~= ARGV[1] then return 0 end
+-- After a deletion Redis lets a script write even out of memory, which is when
+-- the job is needed most. A lock library's plain SET would be refused.
+redis.call('DEL', KEYS[1])
+if ARGV[2] ~= '' then redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end
+return 1
