@@ -91,22 +91,26 @@ func (r *Redis) connect() *redis.Client {
 	})
 }
 
-// awaitReport waits until the text that command returns has all of the marks.
-func (r *Redis) awaitReport(command func(context.Context, *redis.Client) *redis.StringCmd, marks ...string) error {
+type reportCommand func(context.Context, *redis.Client) *redis.StringCmd
+
+// reports checks that the text that command returns has all of the marks.
+func (r *Redis) reports(ctx context.Context, command reportCommand, marks ...string) error {
 	client := r.connect()
 	defer client.Close()
-	return await(func(ctx context.Context) error {
-		report, err := command(ctx, client).Result()
-		if err != nil {
-			return err
+	report, err := command(ctx, client).Result()
+	if err != nil {
+		return err
+	}
+	for _, mark := range marks {
+		if !strings.Contains(report, mark) {
+			return fmt.Errorf("%s does not report %s:\n%s", r.addr, mark, report)
 		}
-		for _, mark := range marks {
-			if !strings.Contains(report, mark) {
-				return fmt.Errorf("%s does not report %s:\n%s", r.addr, mark, report)
-			}
-		}
-		return nil
-	})
+	}
+	return nil
+}
+
+func (r *Redis) awaitReport(command reportCommand, marks ...string) error {
+	return await(func(ctx context.Context) error { return r.reports(ctx, command, marks...) })
 }
 
 func addrsOf(servers []*Redis) []string {

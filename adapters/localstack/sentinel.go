@@ -37,6 +37,23 @@ func (s *Sentinel) URL() string {
 	return s.sentinels[0].url("/0", url.Values{"master_name": {masterName}, "addr": addrsOf(s.sentinels[1:])})
 }
 
+// Roles waits until one server is in step with the other and every sentinel knows
+// it, so that a failover could succeed, and returns which is which.
+func (s *Sentinel) Roles() (primary, replica *Redis, err error) {
+	err = await(func(ctx context.Context) error {
+		primary, replica = s.Primary, s.Replica
+		if primary.reports(ctx, info, "role:master") != nil {
+			primary, replica = replica, primary
+		}
+		err := errors.Join(primary.reports(ctx, info, "state=online"), replica.reports(ctx, info, "master_link_status:up"))
+		for _, sentinel := range s.sentinels {
+			err = errors.Join(err, sentinel.reports(ctx, info, "status=ok", "address="+primary.addr, "slaves=1", "sentinels=3"))
+		}
+		return err
+	})
+	return primary, replica, err
+}
+
 // Stop stops all five servers, sentinels first so that none starts a failover.
 func (s *Sentinel) Stop() error {
 	return errors.Join(stopAll(s.sentinels...), stopAll(s.Replica, s.Primary))
@@ -69,12 +86,8 @@ func (s *Sentinel) startSentinels(dir string) error {
 		}
 		s.sentinels = append(s.sentinels, sentinel)
 	}
-	for _, sentinel := range s.sentinels {
-		if err := sentinel.awaitReport(info, "status=ok", "slaves=1", "sentinels=3"); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, _, err := s.Roles()
+	return err
 }
 
 func info(ctx context.Context, client *redis.Client) *redis.StringCmd { return client.Info(ctx) }

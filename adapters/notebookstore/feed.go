@@ -2,6 +2,7 @@ package notebookstore
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
@@ -39,11 +40,13 @@ func newFeed(db *sqldb.DB, forget func(*change)) *feed {
 
 // follow makes the caches fresh as of now. While the database fails they stay as they are.
 func (f *feed) follow(ctx context.Context, now time.Duration) error {
-	if int64(now) < f.freshUntil.Load() || f.db.Err() != nil {
-		return nil
+	for int64(now) >= f.freshUntil.Load() && f.db.Err() == nil {
+		// A read that only ran out of another caller's time is no failure of the database.
+		if _, err := f.reads.Do(ctx, struct{}{}); ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return fault.Down("the database", ctx.Err())
+		}
 	}
-	_, _ = f.reads.Do(ctx, struct{}{})
-	return fault.Down("the database", ctx.Err())
+	return nil
 }
 
 func (f *feed) read(ctx context.Context) error {

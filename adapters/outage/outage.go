@@ -37,6 +37,7 @@ type Watch struct {
 
 	mu       sync.Mutex
 	reported time.Time // when the present outage was logged
+	refused  bool      // a misconfiguration was logged during it
 	uptime   atomic.Pointer[uptime]
 }
 
@@ -58,14 +59,14 @@ func (w *Watch) Record(ctx context.Context, failure error) error {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	up := w.uptime.Load()
+	up, misconfigured := w.uptime.Load(), errors.As(failure, new(Misconfigured))
 	switch {
 	case failure == nil && up == nil:
 		ctx, end := context.WithCancel(context.Background())
 		w.uptime.Store(&uptime{ctx, end})
 		if !w.reported.IsZero() {
 			w.log.Info("outage ended", zap.Duration("lasted", time.Since(w.reported)))
-			w.reported = time.Time{}
+			w.reported, w.refused = time.Time{}, false
 		}
 	case failure != nil && w.reported.IsZero():
 		if w.uptime.Store(nil); up != nil {
@@ -73,8 +74,11 @@ func (w *Watch) Record(ctx context.Context, failure error) error {
 		}
 		w.reported = time.Now()
 		w.log.Error("outage began", zap.Error(failure))
+	case misconfigured && !w.refused:
+		w.log.Error("outage goes on until the store is set up differently", zap.Error(failure))
 	}
-	if errors.As(failure, new(Misconfigured)) {
+	if misconfigured {
+		w.refused = true
 		return failure
 	}
 	return nil

@@ -66,7 +66,7 @@ func (s *Scheduler) Every(interval time.Duration, name string, work func(context
 			if !failing {
 				s.report(name, err)
 			}
-			failing = err != nil
+			failing = err != nil && (failing || !errors.Is(err, outage.ErrKnown))
 		}
 	})
 }
