@@ -1,0 +1,141 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// callLife is how long after its failure a call can still land: its script carries the request's deadline.
+const callLife = 2500 * time.Millisecond
+
+// check ends the workload. Every acknowledged change must stand, a failed call
+// must have taken effect at most once, and replies, lists, counts and rows must agree.
+func (w *workload) check() {
+	w.t.Helper()
+	w.stop()
+	w.tally()
+	began := time.Now()
+	report := untilServed[jobCounts](w.t, w.users[0].runJob)
+	assert.Zero(w.t, report.Repaired, "nothing had drifted")
+
+	var fans map[string][]int64
+	eventually(w.t, func(c *assert.CollectT) { fans = w.agreedFans(c) })
+	history := slices.DeleteFunc(slices.Clone(w.history), w.provesNothing)
+	for _, note := range w.notes {
+		for i, user := range w.users {
+			history = append(history, observed{kind: readCall, user: i, note: note, on: slices.Contains(fans[note], user.id), began: began, ended: time.Now()})
+		}
+	}
+	w.linearize(history, false)
+}
+
+// agreedFans returns each note's fans by the rows, and holds all else against them.
+func (w *workload) agreedFans(t *assert.CollectT) map[string][]int64 {
+	data[jobCounts](t, w.users[0].runJob())
+	fans := map[string][]int64{}
+	for _, note := range w.notes {
+		for _, user := range w.users {
+			var rows int
+			require.NoError(t, w.db.QueryRow("SELECT COUNT(*) FROM thumbs WHERE user_id = ? AND note_id = ?", user.id, note).Scan(&rows))
+			if rows > 0 {
+				fans[note] = append(fans[note], user.id)
+			}
+		}
+		var count int
+		require.NoError(t, w.db.QueryRow("SELECT COALESCE(SUM(thumb_num), 0) FROM thumb_counts WHERE note_id = ?", note).Scan(&count))
+		assert.Equal(t, len(fans[note]), count, "the stored count")
+	}
+	for _, server := range w.servers {
+		for _, user := range w.users {
+			user = user.on(server.instance)
+			listed := idsOf(data[pageJSON[noteJSON]](t, w.list(user)).Records)
+			for i, state := range data[[]stateJSON](t, user.status(w.notes...)) {
+				note := w.notes[i]
+				on := slices.Contains(fans[note], user.id)
+				assert.Equal(t, stateJSON{note, on, len(fans[note])}, state)
+				assert.Equal(t, on, slices.Contains(listed, note), "whether %s is listed", note)
+			}
+		}
+	}
+	return fans
+}
+
+// provesNothing picks out the reads that failed or may be stale, and calls from before a forgiven loss.
+func (w *workload) provesNothing(o observed) bool {
+	if o.kind != readCall {
+		return o.ended.Add(callLife).Before(w.amnesia) || !o.failed && o.ended.Before(w.amnesia)
+	}
+	sawUnacknowledged := w.volatile && slices.ContainsFunc(w.history, func(write observed) bool {
+		return write.failed && write.kind != readCall && write.note == o.note && write.user == o.user &&
+			write.began.Before(o.ended) && o.began.Before(write.ended.Add(callLife))
+	})
+	return o.failed || o.began.Before(w.amnesia) || sawUnacknowledged || w.mayBeFallback(o)
+}
+
+func (w *workload) mayBeFallback(o observed) bool {
+	var before, after fallbackTally
+	for _, after = range w.tallies[o.server] {
+		if after.answered.Before(o.began) {
+			before = after
+		} else if after.asked.After(o.ended) {
+			break
+		}
+	}
+	return !w.embedded() && (before.pid != after.pid || before.reads != after.reads)
+}
+
+// linearize checks that calls took effect one at a time: on each pair, or with
+// counts on each note. The model's state is a bit for each user.
+func (w *workload) linearize(history []observed, counts bool) {
+	w.t.Helper()
+	initial := []any{uint(0)}
+	if !w.amnesia.IsZero() {
+		initial = append(initial, ^uint(0))
+	}
+	model := porcupine.NondeterministicModel{
+		Init: func() []any { return initial },
+		Step: func(state, input, _ any) []any {
+			o, before := input.(observed), state.(uint)
+			after, bit := before, uint(1)<<o.user
+			if o.kind == toggleCall || o.kind == setCall && o.on != (before&bit != 0) {
+				after ^= bit
+			}
+			switch {
+			case o.failed || o.began.Before(w.amnesia):
+				return []any{before, after}
+			case o.on != (after&bit != 0), counts && o.count >= 0 && o.count != bits.OnesCount(after):
+				return nil
+			}
+			return []any{after}
+		},
+	}
+	parts := map[string][]porcupine.Operation{}
+	for _, o := range history {
+		subject := o.note
+		if !counts {
+			subject += fmt.Sprint(" of user ", o.user)
+		}
+		if o.failed {
+			o.ended = o.ended.Add(callLife)
+		}
+		since := func(t time.Time) int64 { return int64(t.Sub(history[0].began)) }
+		parts[subject] = append(parts[subject], porcupine.Operation{Input: o, Call: since(o.began), Return: since(o.ended)})
+	}
+	for _, subject := range slices.Sorted(maps.Keys(parts)) {
+		if result := porcupine.CheckOperationsTimeout(model.ToModel(), parts[subject], patience); result != porcupine.Ok {
+			for _, op := range parts[subject] {
+				o := op.Input.(observed)
+				w.t.Logf("%v to %v at %d: %s by %d, on %t, count %d, failed %t", time.Duration(op.Call), time.Duration(op.Return),
+					o.server, []string{"toggle", "set", "read"}[o.kind], o.user, o.on, o.count, o.failed)
+			}
+			require.FailNow(w.t, "the calls above have no order", "note %s: %s", subject, result)
+		}
+	}
+}

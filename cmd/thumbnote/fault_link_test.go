@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/Shopify/toxiproxy/v2"
+	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thumbnote/thumbnote/adapters/localstack"
+)
+
+// link is the network between the instances and one store. Toxiproxy harms all
+// that passes, and a relay behind it can hold up one chosen reply.
+type link struct {
+	*toxiproxy.Proxy
+	trap atomic.Pointer[replyTrap]
+}
+
+// replyTrap waits for one connection to send these marks, in order.
+type replyTrap struct {
+	marks   []string
+	sprung  chan struct{}
+	deliver chan bool
+}
+
+func newLink(t *testing.T, store string) *link {
+	relay, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	addr, err := localstack.FreeAddr()
+	require.NoError(t, err)
+	l := &link{Proxy: toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), store, addr, relay.Addr().String())}
+	require.NoError(t, l.Start())
+	t.Cleanup(func() {
+		l.Stop()
+		_ = relay.Close()
+	})
+	go func() {
+		for {
+			near, err := relay.Accept()
+			if err != nil {
+				return
+			}
+			go l.relay(near, store)
+		}
+	}()
+	return l
+}
+
+func (l *link) relay(near net.Conn, store string) {
+	defer near.Close()
+	far, err := net.Dial("tcp", store)
+	if err != nil {
+		return
+	}
+	var caught atomic.Pointer[replyTrap]
+	go func() {
+		defer far.Close()
+		var trap *replyTrap
+		var marks []string
+		relayWhile(far, near, func(request []byte) bool {
+			if set := l.trap.Load(); set != trap && set != nil {
+				trap, marks = set, set.marks
+			}
+			if len(marks) > 0 && bytes.Contains(request, []byte(marks[0])) {
+				if marks = marks[1:]; len(marks) == 0 && l.trap.CompareAndSwap(trap, nil) {
+					caught.Store(trap)
+				}
+			}
+			return true
+		})
+	}()
+	relayWhile(near, far, func([]byte) bool {
+		trap := caught.Swap(nil)
+		if trap == nil {
+			return true
+		}
+		close(trap.sprung)
+		return <-trap.deliver
+	})
+	if trap := caught.Load(); trap != nil { // the connection ended before the reply: wait for another
+		l.trap.Store(&replyTrap{trap.marks, trap.sprung, trap.deliver})
+	}
+}
+
+func relayWhile(to io.Writer, from io.Reader, pass func([]byte) bool) {
+	for buffer := make([]byte, 32<<10); ; {
+		n, err := from.Read(buffer)
+		if err != nil || !pass(buffer[:n]) {
+			return
+		}
+		if _, err := to.Write(buffer[:n]); err != nil {
+			return
+		}
+	}
+}
+
+// holdReply returns once the store has answered the last of these requests, and
+// keeps the answer until it is told to deliver it or to drop the connection.
+func (l *link) holdReply(t *testing.T, marks ...string) (release func(deliver bool)) {
+	t.Helper()
+	return l.holdReplyTo(t, func() {}, marks...)
+}
+
+// holdReplyTo does the same for requests that only some work brings about.
+func (l *link) holdReplyTo(t *testing.T, work func(), marks ...string) (release func(deliver bool)) {
+	t.Helper()
+	trap := &replyTrap{marks, make(chan struct{}), make(chan bool, 1)}
+	l.trap.Store(trap)
+	go work()
+	select {
+	case <-trap.sprung:
+	case <-time.After(patience):
+		require.FailNow(t, "no such request came", "%q", marks)
+	}
+	return func(deliver bool) { trap.deliver <- deliver }
+}
+
+func (l *link) poison(t *testing.T, kind, attributes string) (heal func()) {
+	_, err := l.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"name": "harm", "type": %q, "attributes": {%s}}`, kind, attributes)))
+	require.NoError(t, err)
+	return func() { require.NoError(t, l.Toxics.RemoveToxic(t.Context(), "harm")) }
+}
+
+// slow delays every reply.
+func (l *link) slow(t *testing.T) (heal func()) {
+	return l.poison(t, "latency", `"latency": 60, "jitter": 50`)
+}
+
+// freeze lets requests through, and swallows the replies.
+func (l *link) freeze(t *testing.T) (heal func()) { return l.poison(t, "timeout", `"timeout": 0`) }
+
+// cut ends every connection, and refuses new ones.
+func (l *link) cut(t *testing.T) (heal func()) {
+	l.Stop()
+	return func() { require.NoError(t, l.Start()) }
+}

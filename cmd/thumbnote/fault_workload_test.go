@@ -1,0 +1,193 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+const writersPerServer = 3
+
+// workload is a rig's users thumbing, setting and reading some new notes, on every instance.
+type workload struct {
+	*rig
+	t       *testing.T
+	notes   []string
+	stop    func()
+	written time.Time      // when the notes were
+	acks    []atomic.Int64 // of each writer
+
+	mu      sync.Mutex
+	history []observed
+	tallies [][]fallbackTally // of each instance
+	amnesia time.Time         // changes from before may be lost
+}
+
+type callKind int
+
+const (
+	toggleCall callKind = iota
+	setCall
+	readCall
+)
+
+// observed is what one call told of one pair.
+type observed struct {
+	kind         callKind
+	server, user int
+	note         string
+	began, ended time.Time
+	failed       bool
+	on           bool // the state replied, or that a failed set asked for
+	count        int  // -1 if not told
+}
+
+// fallbackTally is how many reads a process had answered from MySQL alone by some time.
+type fallbackTally struct {
+	asked, answered time.Time
+	pid             int
+	reads           float64
+}
+
+func (r *rig) startWorkload(t *testing.T, seed uint64, notes int) *workload {
+	w := &workload{rig: r, t: t, acks: make([]atomic.Int64, writersPerServer*len(r.servers)), tallies: make([][]fallbackTally, len(r.servers))}
+	for range notes {
+		w.notes = append(w.notes, untilServed[string](t, func() reply {
+			return r.users[0].post("/api/note/add", object{"noteTitle": "Tea", "noteText": "Warm the pot.", "isPublic": 1})
+		}))
+	}
+	w.written = time.Now()
+	w.tally()
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	for i := range w.acks {
+		running.Go(func() { w.write(ctx, rand.New(rand.NewPCG(seed, uint64(i))), i) })
+	}
+	for server := range r.servers {
+		running.Go(func() { w.read(ctx, rand.New(rand.NewPCG(^seed, uint64(server))), server) })
+	}
+	w.stop = func() {
+		cancel()
+		running.Wait()
+	}
+	t.Cleanup(w.stop)
+	return w
+}
+
+// breathe keeps the load light, and says whether to go on.
+func breathe(ctx context.Context, failed bool) bool {
+	pause := 10 * time.Millisecond
+	if failed {
+		pause = 200 * time.Millisecond
+	}
+	time.Sleep(pause)
+	return ctx.Err() == nil
+}
+
+func (w *workload) pick(random *rand.Rand, server int, kind callKind) observed {
+	return observed{kind: kind, server: server, user: random.IntN(len(w.users)), note: w.notes[random.IntN(len(w.notes))], count: -1}
+}
+
+// write retries a failed call with the set call, as clients should. Doubt so
+// stays with a few pairs, and on all others a lost change has no excuse.
+func (w *workload) write(ctx context.Context, random *rand.Rand, writer int) {
+	for o := (observed{}); breathe(ctx, o.failed); {
+		if o.failed {
+			o.kind = setCall
+		} else {
+			o = w.pick(random, writer%len(w.servers), []callKind{toggleCall, toggleCall, setCall}[random.IntN(3)])
+			o.on = random.IntN(2) == 0
+		}
+		if o.kind == toggleCall {
+			o.on = timed(w, &o, o.on, func(c client) reply { return c.toggle(o.note) })
+		} else {
+			state := timed(w, &o, stateJSON{HasThumb: o.on}, func(c client) reply { return c.set(o.note, o.on) })
+			assert.Equal(w.t, o.on, state.HasThumb)
+			o.count = state.ThumbNum
+		}
+		if w.record(o); !o.failed {
+			w.acks[writer].Add(1)
+		}
+	}
+}
+
+func (w *workload) read(ctx context.Context, random *rand.Rand, server int) {
+	for o := (observed{}); breathe(ctx, o.failed); {
+		if o = w.pick(random, server, readCall); random.IntN(2) == 0 {
+			for _, state := range timed(w, &o, []stateJSON(nil), func(c client) reply { return c.status(o.note) }) {
+				o.on, o.count = state.HasThumb, state.ThumbNum
+			}
+		} else {
+			o.on = slices.Contains(idsOf(timed(w, &o, pageJSON[noteJSON]{}, w.list).Records), o.note)
+		}
+		w.record(o)
+	}
+}
+
+// list gets a page that is long enough for all of a user's favourites.
+func (w *workload) list(c client) reply { return c.get("/api/note/list/myfavorite?pageSize=100") }
+
+// timed makes a call and returns its data. The only failures allowed are 503 and silence.
+func timed[T any](w *workload, o *observed, otherwise T, call func(client) reply) T {
+	o.began = time.Now()
+	r := call(w.users[o.user].on(w.servers[o.server].instance))
+	if o.ended, o.failed = time.Now(), r.status != http.StatusOK; o.failed {
+		assert.Contains(w.t, []int{0, http.StatusServiceUnavailable}, r.status, r.body)
+	} else {
+		assert.NoError(w.t, json.Unmarshal(r.Data, &otherwise))
+	}
+	return otherwise
+}
+
+func (w *workload) record(o observed) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.history = append(w.history, o)
+}
+
+// advance waits until every writer has had so many more calls acknowledged.
+func (w *workload) advance(calls int) {
+	w.t.Helper()
+	goals := make([]int64, len(w.acks))
+	for i := range goals {
+		goals[i] = w.acks[i].Load() + int64(calls)
+	}
+	for i, goal := range goals {
+		for acked := w.acks[i].Load(); acked < goal; acked = w.acks[i].Load() {
+			eventually(w.t, func(c *assert.CollectT) { assert.Greater(c, w.acks[i].Load(), acked, "writer %d is stuck", i) })
+		}
+	}
+}
+
+// tally notes each instance's fallbacks. A read between two equal tallies was no fallback, and has to be fresh.
+func (w *workload) tally() {
+	for i, server := range w.servers {
+		asked := time.Now()
+		reads := server.metric(w.t, "thumbnote_cache_fallbacks_total")
+		w.tallies[i] = append(w.tallies[i], fallbackTally{asked, time.Now(), server.process.Process.Pid, reads})
+	}
+}
+
+// forgive accepts the loss of any change so far. All that is left must still agree.
+func (w *workload) forgive() {
+	// The job's drain finds out what happened, for every instance.
+	untilServed[jobCounts](w.t, w.users[0].runJob)
+	w.amnesia = time.Now()
+}
+
+// clear takes the workload's thumbs back, so that the next finds the lists short.
+func (w *workload) clear() {
+	for _, user := range w.users {
+		for _, note := range w.notes {
+			untilServed[stateJSON](w.t, func() reply { return user.set(note, false) })
+		}
+	}
+}
