@@ -64,7 +64,10 @@ type Gate struct {
 func NewGate(identify Identify, origins []string) (*Gate, error) {
 	g := &Gate{identify, http.NewCrossOriginProtection()}
 	for _, origin := range origins {
-		if err := g.origins.AddTrustedOrigin(origin); err != nil {
+		if strings.Contains(origin, "*") { // CORS would let every match read a user's replies
+			return nil, fmt.Errorf("%q has a wildcard; name each origin", origin)
+		}
+		if err := g.origins.AddTrustedOrigin(strings.ToLower(origin)); err != nil {
 			return nil, fmt.Errorf("not an origin such as https://example.com: %w", err)
 		}
 	}

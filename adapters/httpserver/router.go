@@ -20,12 +20,9 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/adapters/outage"
-	"github.com/thumbnote/thumbnote/domain/fault"
 )
 
 const requestIDHeader = "X-Request-Id"
-
-var errNoRoute = fault.New(fault.NotFound, "no route has this method and path", "没有这个接口")
 
 var releaseMode sync.Once
 
@@ -46,7 +43,6 @@ func NewRouter(proxies []string, registry prometheus.Registerer, log *zap.Logger
 		}, labels),
 	}
 	router.Use(o.observe)
-	router.NoRoute(func(c *gin.Context) { httpapi.Fail(c, errNoRoute) })
 	return router, nil
 }
 

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thumbnote/thumbnote/adapters/localstack"
+)
+
+// The server's own counters tell how many rows it stepped over. On a stock Redis
+// a thumb drains before its reply, so the drain's statements are counted too.
+func TestGuardsNoRequestScansATable(t *testing.T) {
+	t.Parallel()
+	const rows = 5000
+	s := newStage(fullSite(t, own(t, localstack.StartMySQL), sharedStock(t).URL()))
+	longAgo, future := time.Now().AddDate(0, -6, 0), time.Now().Add(time.Hour).UnixMicro()
+	for table, form := range map[string]string{
+		"users":               "%[1]d, 'u%[1]d', 'u%[1]d', '', 0, ''",
+		"sessions":            "'%[1]d', %[1]d, " + fmt.Sprint(future),
+		"notes":               "'x%[1]d', %[1]d, 'Old', '', 1, %[1]d, %[1]d",
+		"note_texts":          "'x%[1]d', 'note', 'note'",
+		"thumb_undone":        "%[1]d, 'x%[1]d'",
+		"thumb_notifications": "%[1]d, 'x%[1]d', 1, 1",
+		"thumb_departures":    "%[1]d, 1, " + fmt.Sprint(future),
+	} {
+		s.seedRows(table, rows, func(i int) string { return fmt.Sprintf(form, i+1) })
+	}
+	s.seedRows("thumbs", rows, func(i int) string { return s.thumbLiteral(int64(i+1), fmt.Sprint("x", i+1), longAgo) })
+	s.runJob()
+
+	db := s.sql()
+	stepped := func() (sum int) {
+		for _, counter := range []string{"next", "prev", "rnd_next"} {
+			var n int
+			require.NoError(t, db.QueryRow("SHOW GLOBAL STATUS LIKE 'Handler_read_"+counter+"'").Scan(new(string), &n))
+			sum += n
+		}
+		return sum
+	}
+	steps := s.userTour()
+	before := stepped()
+	for _, step := range steps {
+		require.Equal(t, cmp.Or(step.fails, http.StatusOK), step.take().status, step.route)
+		after := stepped()
+		assert.Less(t, after-before, rows/2, step.route)
+		before = after
+	}
+	eventually(t, func(t *assert.CollectT) { // the tour's deleted user is swept
+		var left int
+		require.NoError(t, db.QueryRow("SELECT COUNT(*) FROM thumb_notifications WHERE user_id > ?", rows).Scan(&left))
+		assert.Zero(t, left)
+	})
+	assert.Less(t, stepped()-before, rows/2, "the sweep")
+
+	require.NoError(t, db.QueryRow("SELECT SUM(LENGTH(title)) FROM notes").Scan(new(int)))
+	assert.GreaterOrEqual(t, stepped()-before, rows, "a scan would show")
+}
