@@ -1,0 +1,53 @@
+package thumbs_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/zap"
+
+	"github.com/thumbnote/thumbnote/adapters/gormstore"
+	"github.com/thumbnote/thumbnote/adapters/locallock"
+	"github.com/thumbnote/thumbnote/adapters/metrics"
+	"github.com/thumbnote/thumbnote/adapters/sqldb"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+)
+
+type runCount int
+
+func (n *runCount) JobRan(thumbs.Report, error) { *n++ }
+
+// slowLock lets something happen just before it is acquired.
+type slowLock struct {
+	thumbs.Lock
+	first func()
+}
+
+func (l slowLock) Acquire(ctx context.Context, holder string, life time.Duration) (thumbs.Lease, error) {
+	l.first()
+	return l.Lock.Acquire(ctx, holder, life)
+}
+
+func TestAScheduledRunHappensOnOneInstance(t *testing.T) {
+	db, err := sqldb.OpenSQLite(t.TempDir(), zap.NewNop())
+	require.NoError(t, err)
+	defer db.Close()
+	tables := gormstore.New(db, 1)
+	require.NoError(t, db.Probe(t.Context()))
+	var runs runCount
+	instance := func(lock thumbs.Lock) *thumbs.Job {
+		return thumbs.NewJob("test", gormstore.NewEmbedded(tables, metrics.New()), lock, tables, nil, &runs)
+	}
+
+	lock, due := new(locallock.Lock), time.Now()
+	quick := instance(lock)
+	slow := instance(slowLock{lock, func() { require.NoError(t, quick.RunDue(t.Context(), due)) }})
+	require.NoError(t, slow.RunDue(t.Context(), due))
+	assert.EqualValues(t, 1, runs)
+
+	require.NoError(t, quick.RunDue(t.Context(), time.Now().Add(time.Millisecond)))
+	assert.EqualValues(t, 2, runs, "the next time is due again")
+}
