@@ -54,7 +54,7 @@ func (p *partition) apply(ctx context.Context, order thumb.Order) (thumb.Outcome
 
 // applyAll answers the orders at these places, which are all the partition's.
 func (p *partition) applyAll(ctx context.Context, orders []thumb.Order, outcomes []thumb.Outcome, places []int) error {
-	var last applied
+	last := applied{durable: true} // with no orders there is nothing to wait for
 	for len(places) > 0 {
 		chunk := make([]thumb.Order, min(len(places), rowsPerScript))
 		for i := range chunk {
@@ -64,7 +64,7 @@ func (p *partition) applyAll(ctx context.Context, orders []thumb.Order, outcomes
 		if _, err := inEpoch(ctx, p, func() (struct{}, error) { return struct{}{}, p.runOrders(ctx, chunk, results) }); err != nil {
 			return err
 		}
-		if last.position.Epoch != "" && last.position.Epoch != results[0].position.Epoch {
+		if last.position.Epoch != results[0].position.Epoch {
 			if err := p.acknowledge(ctx, last); err != nil {
 				return err
 			}
@@ -88,16 +88,14 @@ func (p *partition) applyAll(ctx context.Context, orders []thumb.Order, outcomes
 var errLost = errors.New("it lost its data before MySQL had the change")
 
 // acknowledge returns once what an order saw would survive a crash. An order that
-// changed nothing waits too, for the change that made it needless.
+// changed nothing waits too, for the change that made it needless. It holds only
+// if its epoch still does: a deposed primary goes on answering from an old one.
 func (p *partition) acknowledge(ctx context.Context, result applied) error {
-	if result.durable || result.position.Seq == 0 {
+	if result.durable {
 		return nil
 	}
-	if drained := p.checkpoint.Load(); drained.Epoch == result.position.Epoch && drained.Seq >= result.position.Seq {
-		return nil
-	}
-	kept, err := p.commits.Do(ctx, result.position)
-	if err == nil && !kept {
+	reached, err := p.commits.Do(ctx, struct{}{})
+	if err == nil && (!reached.Covers(result.position) || !result.Changed && reached.Epoch != result.position.Epoch) {
 		return fault.Down("Redis", errLost)
 	}
 	return fault.Down("MySQL", err)

@@ -133,11 +133,11 @@ func (p *partition) drain(ctx context.Context) (int, error) {
 	return drained, nil
 }
 
-// runCommits drains for orders that wait for MySQL, and tells each whether it got there.
-func (p *partition) runCommits(ctx context.Context, positions []gormstore.Position, kept []bool) error {
+// runCommits drains for orders that wait for MySQL, and tells each how far it got.
+func (p *partition) runCommits(ctx context.Context, _ []struct{}, reached []gormstore.Checkpoint) error {
 	last, _, err := p.catchUp(ctx)
-	for i, position := range positions {
-		kept[i] = last.Covers(position)
+	for i := range reached {
+		reached[i] = last.Checkpoint
 	}
 	return err
 }

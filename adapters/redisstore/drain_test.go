@@ -76,3 +76,17 @@ func TestACallThatChangesNothingWaitsForTheOneThatDid(t *testing.T) {
 	careful.must(1, "tea", thumb.On)
 	assert.Equal(t, on(1), careful.stored(1, "tea"))
 }
+
+func TestADeposedPrimaryAcknowledgesNothing(t *testing.T) {
+	options := newOptions()
+	options.Trust = false
+	deposed := open(t, options)
+	deposed.must(1, "tea", thumb.On)
+	options.URL = ownRedis(t).URL()
+	open(t, options).must(1, "tea", thumb.Off)
+
+	_, err := deposed.Apply(t.Context(), order(1, "tea", thumb.On))
+	require.ErrorIs(t, err, errLost, "its old state made the call look needless")
+	deposed.must(1, "tea", thumb.On)
+	assert.Equal(t, on(1), deposed.stored(1, "tea"))
+}

@@ -43,7 +43,7 @@ type partition struct {
 	lookups   *batch.Batcher[lookup, looked]
 	pages     *batch.Batcher[pageAsked, pageFound]
 	fills     *batch.Batcher[miss, []<-chan struct{}]
-	commits   *batch.Batcher[gormstore.Position, bool]
+	commits   *batch.Batcher[struct{}, gormstore.Checkpoint]
 	refreshes *batch.Batcher[struct{}, struct{}]
 	large     largeLoads
 }
