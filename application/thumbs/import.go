@@ -73,9 +73,10 @@ func (s *Service) Import(ctx context.Context, rows iter.Seq2[Row, error], spool 
 		return result, nil
 	}
 	writer := importWriter{store: s.store, size: importBatchMin, total: added, progress: options.Progress}
+	defer writer.draining.Wait()
 	err = s.eachNew(ctx, spool, func(row Row, _ int) error { return writer.add(ctx, row.Thumb) })
 	if err == nil {
-		err = writer.flush(ctx)
+		err = writer.finish(ctx)
 	}
 	return result, err
 }

@@ -2,6 +2,7 @@ package thumbs
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -26,42 +27,60 @@ type importWriter struct {
 	progress    func(done, total int)
 	done, total int
 
-	orders []thumb.Order
-	size   int
-	rested time.Time
+	orders   []thumb.Order
+	size     int
+	rested   time.Time
+	draining sync.WaitGroup
 }
 
 func (w *importWriter) add(ctx context.Context, t thumb.Thumb) error {
 	if w.orders = append(w.orders, thumb.Order{Thumb: t, Want: thumb.On}); len(w.orders) < w.size {
 		return nil
 	}
-	return w.flush(ctx)
+	return w.patiently(ctx, w.turn)
 }
 
-// flush writes and drains the batch. Both are safe to repeat.
-func (w *importWriter) flush(ctx context.Context) error {
-	for began := time.Now(); len(w.orders) > 0; {
+// finish writes the last batch, and returns once the Records have everything.
+func (w *importWriter) finish(ctx context.Context) error {
+	if err := w.patiently(ctx, w.turn); err != nil {
+		return err
+	}
+	w.draining.Wait()
+	return w.patiently(ctx, w.drain)
+}
+
+// patiently does work that is safe to repeat, after a rest, until the stores take it.
+func (w *importWriter) patiently(ctx context.Context, work func(context.Context) error) error {
+	for began := time.Now(); ; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-time.After(time.Until(w.rested)):
 		}
-		if err := w.turn(ctx); err != nil && (!fault.Is(err, fault.Unavailable) || time.Since(began) > importPatience) {
+		err := work(ctx)
+		w.rested = time.Now().Add(importRest)
+		if !fault.Is(err, fault.Unavailable) || time.Since(began) > importPatience {
 			return err
 		}
 	}
-	return nil
+}
+
+func (w *importWriter) drain(ctx context.Context) error {
+	_, err := w.store.Drain(ctx)
+	return err
 }
 
 func (w *importWriter) turn(ctx context.Context) error {
+	if len(w.orders) == 0 {
+		return nil
+	}
 	began := time.Now()
 	outcomes, err := w.store.ApplyAll(ctx, w.orders)
 	took := time.Since(began)
-	w.rested = time.Now().Add(importRest)
-	// The drain comes even after a failure, which may be that of a full log.
-	if _, failure := w.store.Drain(ctx); err == nil {
-		err = failure
-	}
+	// One batch drains while the next is written; what a drain fails to move is left
+	// to the next. It comes even after a failure, which may be that of a full log.
+	w.draining.Wait()
+	w.draining.Go(func() { _ = w.drain(ctx) })
 	if err != nil {
 		return err
 	}

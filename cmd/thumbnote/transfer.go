@@ -64,7 +64,7 @@ func (p *progress) begin(stage string, total int64, bytes bool) {
 	p.stage, p.bar = stage, progressbar.NewOptions64(total,
 		progressbar.OptionSetWriter(p.to), progressbar.OptionSetVisibility(isTerminal(p.to)), progressbar.OptionSetDescription(stage),
 		progressbar.OptionShowBytes(bytes), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
 }
 
 func (p *progress) clear() {

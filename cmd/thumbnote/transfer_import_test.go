@@ -71,9 +71,7 @@ func TestImportBringsThumbsToARunningServer(t *testing.T) {
 		require.NoError(t, err, stderr)
 		assert.Equal(t, "added 3, already standing 1, duplicates 2, unknown skipped 2\n", stdout)
 		assert.Empty(t, stderr, "a bar is for terminals")
-		var rows int
-		require.NoError(t, s.sql().QueryRow("SELECT COUNT(*) FROM thumbs").Scan(&rows))
-		assert.Equal(t, 4, rows, "import drains")
+		assert.Equal(t, 4, transferCount(t, s, "thumbs"), "import drains")
 		assert.Equal(t, []string{own, rice, tea, diary}, bo.favourites(t))
 		assert.Equal(t, []stateJSON{{tea, false, 1}, {diary, false, 1}}, data[[]stateJSON](t, ann.status(tea, diary)))
 		assert.Zero(t, data[pageJSON[object]](t, ann.get("/api/notification/list")).Total)
@@ -129,9 +127,7 @@ func TestImportChecksTheLimitOfFavouritesBeforeItWrites(t *testing.T) {
 
 	said := transferRefusal(t, s, "import", transferFile(t, transferHeader+"1,n1,2023-04-01\n2,n3,2023-04-01\n2,n1,2023-04-01\n2,n1,2023-04-02\n2,n2,2023-04-01\n"))
 	assert.Equal(t, "thumbnote: nothing was imported; bad rows: 1\n  line 6: user 2 would pass the limit of 100000 favourites\n", said)
-	var rows int
-	require.NoError(t, s.sql().QueryRow("SELECT COUNT(*) FROM thumbs").Scan(&rows))
-	assert.Equal(t, thumb.MaxFavourites-1, rows)
+	assert.Equal(t, thumb.MaxFavourites-1, transferCount(t, s, "thumbs"))
 }
 
 func TestAnInterruptedImportIsFinishedByARepeatWhileUsersThumb(t *testing.T) {
@@ -140,10 +136,7 @@ func TestAnInterruptedImportIsFinishedByARepeatWhileUsersThumb(t *testing.T) {
 	bothModes.each(t, func(t *testing.T, s *site) {
 		ann := s.serve().register("Ann")
 		transferSeed(t, s, ann.id, users, notes)
-		rows := []byte(transferHeader)
-		for i := range users * notes {
-			rows = fmt.Appendf(rows, "%d,n%d,%s\n", i%users+1, i/users+1, thumb.Time(1680337800_000000+i))
-		}
+		rows := transferRows(users, notes)
 		file, scratch := transferFile(t, "%s", rows), t.TempDir()
 
 		first := s.command([]string{"TMPDIR=" + scratch}, "import", file)
@@ -164,9 +157,29 @@ func TestAnInterruptedImportIsFinishedByARepeatWhileUsersThumb(t *testing.T) {
 			}
 		}
 		require.NoError(t, <-ended)
-		assert.Equal(t, transferSorted(string(rows)), transferSorted(s.mustRun("export")))
+		assert.Equal(t, transferSorted(rows), transferSorted(s.mustRun("export")))
 		assert.Equal(t, []stateJSON{{"n1", false, users}, {"n200", false, users}}, data[[]stateJSON](t, ann.status("n1", "n200")))
 	})
+}
+
+func TestImportDrainsALogThatIsAtItsLimit(t *testing.T) {
+	t.Parallel()
+	s := fullSite(t, sharedMySQL(t), sharedDurable(t).URL(), "THUMBNOTE_MAX_BACKLOG=500")
+	s.mustRun("admin", "add", "annie")
+	transferSeed(t, s, 1, 50, 50)
+	rows := transferRows(50, 50)
+	assert.Contains(t, s.mustRun("import", transferFile(t, "%s", rows)), "added 2500,")
+	assert.Equal(t, 2500, transferCount(t, s, "thumbs"))
+	assert.Contains(t, s.mustRun("import", transferFile(t, "%s", rows)), "added 0, already standing 2500,")
+}
+
+// transferRows is a file in which every seeded user thumbs every seeded note.
+func transferRows(users, notes int) string {
+	rows := []byte(transferHeader)
+	for i := range users * notes {
+		rows = fmt.Appendf(rows, "%d,n%d,%s\n", i%users+1, i/users+1, thumb.Time(1680337800_000000+i))
+	}
+	return string(rows)
 }
 
 func transferSorted(file string) []string { return slices.Sorted(strings.Lines(file)) }
