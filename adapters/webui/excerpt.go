@@ -4,7 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/maypok86/otter/v2"
 	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
@@ -12,12 +14,12 @@ import (
 // longIntroduction is the length at which an introduction is cut from its note.
 const longIntroduction = 120
 
+// parsed spares a list from parsing all its introductions on every visit.
+var parsed = otter.Must(&otter.Options[string, string]{MaximumSize: 10_000})
+
 // excerpt is the words of an introduction, without their Markdown.
 func excerpt(introduction string) string {
-	words := introduction
-	if strings.ContainsAny(introduction, "\n#*_~`[<>\\&") {
-		words = wordsOf([]byte(introduction))
-	}
+	words, _ := parsed.ComputeIfAbsent(introduction, func() (string, bool) { return wordsOf([]byte(introduction)), false })
 	if utf8.RuneCountInString(introduction) >= longIntroduction {
 		return strings.TrimRight(words, " .,|-") + "…"
 	}
@@ -31,6 +33,9 @@ func wordsOf(source []byte) string {
 			return ast.WalkContinue, nil
 		}
 		if node.Type() == ast.TypeBlock {
+			if (node.IsRaw() || node.Kind() == gfm.KindTable) && strings.TrimSpace(words.String()) != "" {
+				return ast.WalkStop, nil // code and tables read badly in a line
+			}
 			words.WriteByte(' ')
 		}
 		switch node := node.(type) {

@@ -1,8 +1,11 @@
 package webui
 
 import (
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -101,11 +104,32 @@ func TestAnExcerptIsTheWordsAlone(t *testing.T) {
 		"Plain, with 2 + 2.":                    "Plain, with 2 + 2.",
 		"# Tea\n\n- **hot**\n- [sweet](/sugar)": "Tea hot sweet",
 		"a\nb \\* &amp; `&amp;` <i>":            "a b * & &amp; <i>",
+		"Run it:\n```\nmake\n```":               "Run it:",
 		"```sh\nmake test\n```":                 "make test",
 		strings.Repeat("茶", 500):                strings.Repeat("茶", longIntroduction) + "…",
 	} {
 		n, err := note.New(thumb.UserID(1), note.Edit{Title: new("Title"), Text: &text})
 		require.NoError(t, err)
 		assert.Equal(t, want, excerpt(n.Introduction))
+	}
+}
+
+var (
+	anyTag    = regexp.MustCompile(`<[^>]*>`)
+	inertTag  = regexp.MustCompile(`^</?(p|br|hr|h[2-6]|[uo]l|li|a|em|strong|del|code|pre|blockquote|table|thead|tbody|t[rhd]|input)( (href|title|rel|class|start|align|type|checked|disabled)="[^"]*")*>$`)
+	markupBit = []string{"[", "](", ")", "![", "]", "]: ", "<", ">", "*", "_", "`", "~~", "|", "-", "#", "\n", "\t", " ", `"`, `\`, "&", "a", "茶", "img ", "javascript:", "http://a.bc"}
+)
+
+func TestAnyMarkdownMakesOnlyInertTags(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var source string
+		for range random.IntN(30) {
+			source += markupBit[random.IntN(len(markupBit))]
+		}
+		for _, tag := range anyTag.FindAllString(rendered(t, source), -1) {
+			require.True(t, inertTag.MatchString(tag) && !strings.Contains(tag, `href="javascript:`), "%s from %q", tag, source)
+		}
+		require.True(t, utf8.ValidString(excerpt(source)), "%q", source)
 	}
 }

@@ -2,11 +2,13 @@ package webui
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/gin-gonic/gin"
@@ -87,16 +89,14 @@ func (v *visit) redirect(path string) error {
 	return nil
 }
 
+// pageAddress leaves no room for a host, a backslash or a dot segment.
+var pageAddress = regexp.MustCompile(`^(/|(/[\w-]+)+)(\?.*)?$`)
+
 // next is the page that a form or a link asks to go on to, if it is one of this site's.
 func (v *visit) next() *url.URL {
-	asked := v.form.Get("next")
-	if asked == "" {
-		asked = v.Gin.Query("next")
-	}
+	asked := cmp.Or(v.form.Get("next"), v.Gin.Query("next"))
 	to, err := url.Parse(asked)
-	// Browsers read a backslash as a slash, and two of them as the start of a host.
-	if err != nil || !strings.HasPrefix(asked, "/") || strings.HasPrefix(asked, "//") || strings.Contains(to.Path, `\`) ||
-		strings.Contains(to.Path, "//") || strings.Contains(to.Path, ".") || strings.HasPrefix(to.Path, "/api/") {
+	if err != nil || !pageAddress.MatchString(asked) || strings.HasPrefix(asked, "/api/") {
 		return &url.URL{Path: "/"}
 	}
 	return to

@@ -19,11 +19,13 @@ func TestBrowserNotificationsInBothLanguages(t *testing.T) {
 	server.register("Ann").thumb(popular)
 
 	b := author.browse()
-	b.shows(".badge", "2")
 	b.follow(".bell")
 	b.shows(".notices p:first-child", "Ann, Bo and 2 others thumbed your note", "Di and Eve thumbed your note")
 	b.follow(".notices a")
-	b.shows(".badge, .fans bdi", "2", "Ann", "Bo", "Di", "Eve")
+	b.shows(".fans bdi", "Ann", "Bo", "Di", "Eve")
+	eventually(t, func(c *assert.CollectT) { // a page does not wait long for its badge
+		assert.Contains(c, author.get("/list/hot").body, `<span class="badge">2</span>`, "looking marks nothing read")
+	})
 
 	b.speak("zh-CN")
 	b.follow(".bell")
@@ -81,6 +83,7 @@ func TestBrowserAdminRunsTheJobAndTestsTheLock(t *testing.T) {
 	b.fill("[name=expTime]", "1")
 	b.follow("[action='/admin/lock'] button")
 	b.shows("#lock", "The lock is free.")
+	b.yields("document.readyState", "complete")
 
 	b.fill("[name=expTime]", "300")
 	b.follow("[action='/admin/lock'] button")

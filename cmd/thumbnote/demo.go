@@ -28,9 +28,6 @@ func (demoCommand) Run(w world) (err error) {
 	var samples sampler
 	return w.runApp(fx.Options(serverModule(w.config), fx.Populate(&server, &samples)), func() error {
 		signIns, err := samples.fill(w.ctx)
-		if w.ctx.Err() != nil {
-			return nil
-		}
 		if err != nil {
 			return err
 		}

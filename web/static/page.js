@@ -1,14 +1,15 @@
 // Comforts that a page can do without: local times, the lock's countdown, and care for what is typed.
 
 const language = document.documentElement.lang;
-const locale = navigator.languages.find((tag) => tag.startsWith(language.slice(0, 2))) ?? language;
+const own = new Intl.DateTimeFormat().resolvedOptions().locale;
+const locale = own.startsWith(language.slice(0, 2)) ? own : language;
 const exact = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" });
 const date = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
 const relative = new Intl.RelativeTimeFormat(locale);
 
 function lately(time) {
   const minutes = Math.floor((Date.now() - time) / 60_000);
-  if (minutes < 1) return new Intl.RelativeTimeFormat(locale, { numeric: "auto" }).format(0, "second");
+  if (minutes < 1) return document.body.dataset.now;
   if (minutes < 60) return relative.format(-minutes, "minute");
   if (minutes < 24 * 60) return relative.format(-Math.floor(minutes / 60), "hour");
   return date.format(time);

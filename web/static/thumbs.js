@@ -93,6 +93,7 @@ const thumbs = new Map([...document.querySelectorAll(".thumb")].map((button) => 
 
 async function removePlaceholder(button) {
   const row = button.closest("li");
+  (row.nextElementSibling ?? row.previousElementSibling)?.querySelector("a, button").focus({ preventScroll: true });
   row.hidden = true;
   addToTotal(-1);
   try {
