@@ -11,10 +11,12 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
+var hung = thumb.Now()
+
 var pictures = map[thumb.NoteID]*thumb.Note{
-	"pic_12": {ID: "pic_12", Author: 1, AuthorName: "ann", Title: "Harbour at dawn", Public: true},
-	"pic_13": {ID: "pic_13", Author: 2, AuthorName: "bo", Title: "Fox in the snow", Public: true},
-	"pic_14": {ID: "pic_14", Author: 1, AuthorName: "ann", Title: "Blurred harbour"},
+	"pic_12": {ID: "pic_12", Author: 1, AuthorName: "ann", Title: "Harbour at dawn", Public: true, Created: hung, Updated: hung},
+	"pic_13": {ID: "pic_13", Author: 2, AuthorName: "bo", Title: "Fox in the snow", Public: true, Created: hung, Updated: hung},
+	"pic_14": {ID: "pic_14", Author: 1, AuthorName: "ann", Title: "Blurred harbour", Created: hung, Updated: hung},
 }
 
 // gallery is the app's own data, and the module's thumbs.Host.

@@ -108,6 +108,7 @@ func (s stage) notifications(t *testing.T) {
 	cy.thumb(tea)
 	merged := inboxJSON{tea, "Tea", []string{"Cy", "Admin", "Bo"}, 4, false}
 	expect("new fans", 2, merged, inboxJSON{jam, "Jam", []string{"Bo"}, 1, false})
+	assert.Equal(t, cy.pageOfNotes(myFavourites).Records[0].ThumbTime, author.pageOfNotes("/api/notification/list").Records[0].UpdateTime)
 
 	cy.thumb(jam)
 	author.deleteOwnNote(jam)

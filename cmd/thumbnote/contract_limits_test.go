@@ -80,10 +80,12 @@ func (s stage) repairCount(t *testing.T) {
 func (s stage) favouritesLimit(t *testing.T) {
 	ann := s.register("Ann")
 	n := ann.writeSeveral(2)
-	s.seedRows("thumbs", 99_999, func(i int) string {
-		return s.thumbLiteral(ann.id, fmt.Sprintf("old%05d", i), time.Unix(int64(1e9+i), 0))
-	})
-	if s.embedded() { // the job would find this too, but takes a minute over so many rows under the race detector
+	// They share one time, so only their ids order them.
+	_, err := s.sql().Exec(`INSERT INTO thumbs WITH RECURSIVE digits (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM digits WHERE n < 9)
+		SELECT ?, CONCAT('old', a.n, b.n, c.n, d.n, e.n), `+s.timeLiteral(time.Unix(1e9, 0))+`
+		FROM digits a, digits b, digits c, digits d, digits e WHERE a.n + b.n + c.n + d.n + e.n < 45`, ann.id)
+	require.NoError(t, err)
+	if s.embedded() { // the job would find this too, but is slow over so many rows under the race detector
 		s.seedRows("thumb_totals", 1, func(int) string { return fmt.Sprint(ann.id, ", 0, 99999") })
 	}
 

@@ -99,11 +99,15 @@ func (s *site) seedNotes(author client, ids ...string) {
 	s.seedRows("notes", len(ids), func(i int) string { return fmt.Sprintf("'%s', %d, 'Seeded', '', 1, 1, 1", ids[i], author.id) })
 }
 
-func (s *site) thumbLiteral(user int64, note string, at time.Time) string {
+func (s *site) timeLiteral(at time.Time) string {
 	if s.embedded() {
-		return fmt.Sprintf("%d, '%s', %d", user, note, at.UnixMicro())
+		return fmt.Sprint(at.UnixMicro())
 	}
-	return fmt.Sprintf("%d, '%s', '%s'", user, note, at.UTC().Format("2006-01-02 15:04:05.000000"))
+	return at.UTC().Format("'2006-01-02 15:04:05.000000'")
+}
+
+func (s *site) thumbLiteral(user int64, note string, at time.Time) string {
+	return fmt.Sprintf("%d, '%s', %s", user, note, s.timeLiteral(at))
 }
 
 var failureCodes = map[int]int{400: 40000, 401: 40100, 403: 40101, 404: 40400, 409: 40900, 413: 41300, 429: 42900, 503: 50300}
