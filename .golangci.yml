@@ -74,7 +74,7 @@ linters:
           files:
             - ${base-path}/domain/thumb/**
             - ${base-path}/application/thumbs/**
-            - ${base-path}/adapters/{redisstore,gormstore,thumbsapi,thumbsfx,csvfile}/**
+            - ${base-path}/adapters/{redisstore,gormstore,thumbsapi,thumbsfx,csvfile,spool,httpapi,sqldb,scheduler,metrics,locallock,outage,ratelimit}/**
             - "!$test"
           deny:
             - pkg: github.com/thumbnote/thumbnote/domain/note

@@ -28,12 +28,19 @@ var columns = [...]column{
 	}},
 }
 
+// A dump can keep the likes that were taken back, and mark them in a column of one of these names.
+var (
+	deletionNames = []string{"deleted", "isdeleted", "isdelete", "deletedat", "deletetime", "delflag"}
+	notDeleted    = []string{"", "0", "false", "f", "no", "n", "null", `\n`}
+)
+
 // header says how a file's rows are laid out.
 type header struct {
 	line      int
 	separator rune
 	names     []string
 	places    [len(columns)]int
+	deletions []int // the places of columns that mark a row as deleted
 	found     int   // how many of the columns it has a name for
 	flaw      error // why it will not do
 }
@@ -69,6 +76,7 @@ func findHeader(text *bufio.Reader) (header, error) {
 
 func newHeader(line int, separator rune, names []string) header {
 	h := header{line: line, separator: separator, names: names}
+	h.deletions = h.find(deletionNames)
 	for i, c := range columns {
 		places := h.find(c.own)
 		if places == nil {

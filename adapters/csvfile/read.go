@@ -96,6 +96,11 @@ func (h header) thumb(cells []string, format Format) (t thumb.Thumb, err error) 
 			return t, fmt.Errorf("%s is missing from %.60q", columns[column].name, strings.Join(cells, string(h.separator)))
 		}
 	}
+	for _, at := range h.deletions {
+		if at < len(cells) && !slices.Contains(notDeleted, strings.ToLower(cells[at])) {
+			return t, fmt.Errorf("%s is %.40q, so this like may have been taken back; remove such rows, or that column to import them", h.names[at], cells[at])
+		}
+	}
 	user, note, when := cells[h.places[0]], cells[h.places[1]], cells[h.places[2]]
 	if t.User, err = thumb.ParseUserID("userId", whole(user)); err != nil {
 		return t, fmt.Errorf("%w, not %.80q", err, user)

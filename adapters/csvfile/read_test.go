@@ -59,6 +59,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"header again":    with("\n7", "\n\uFEFF"+head+"7"),
 		"ids as decimals": with("12,", "12.0,", "34", "34.00"),
 		"ids as text":     with("12,", "'12,", "34", `"=""34"""`),
+		"none deleted":    with("Time\n", "Time,is_deleted,deleted_at\n", "Z\n", "Z,0,NULL\n"),
 		"other columns": "create_time\tid\tabout\tnoteId\tthumbTime\tuserId\n" +
 			"0\t1\t\"two\nlines\"\taB-1\t2023-04-01T08:30:00Z\t12\n0\t\t\xb2\xe8\t34\t2023-04-02T09:00:00Z\t7\n",
 	} {
@@ -79,6 +80,7 @@ func TestAFlawIsToldByLineAndCause(t *testing.T) {
 		{head + "12.000,a" + at, `not "12.000"`},
 		{head + "1.2E+17,a" + at, `not "1.2E+17"`},
 		{head + "1,\x1b[2J" + at, `not "\x1b[2J"`},
+		{"isDelete," + head + "1,1,a" + at, `line 2: isDelete is "1", so this like may have been taken back`},
 		{head + "1,a", `line 2: thumbTime is missing from "1,a"`},
 		{head + "1,234,a" + at, "line 2: the row has 4 values and the header 3"},
 		{"userId,noteId,thumbTime,about\n1,a" + at + ",\"open\n2,a" + at + ",x\n", `line 2: a quote (") is out of place`},
