@@ -55,7 +55,7 @@ func NewWatch(store string, log *zap.Logger) *Watch {
 // Record takes the result of a probe. It returns the failure only if it is Misconfigured.
 func (w *Watch) Record(ctx context.Context, failure error) error {
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // a probe cut short by shutdown says nothing of the store
+		return nil // a probe cut short by shutdown says nothing of the store
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -26,7 +26,7 @@ func TestIdleEntriesLeaveOnlyOnceDrained(t *testing.T) {
 		_, err := run(t.Context(), i.partitions[0], time.Minute, turnScript, c, (*redis.Cmd).Int)
 		require.NoError(t, err)
 	}
-	assert.Equal(t, off(0), i.stored(1, "tea"))
+	assert.Equal(t, off(0), i.storedTea(1))
 	assert.Equal(t, on(1), i.state(1, "tea"))
 
 	i.drain()
@@ -68,7 +68,7 @@ func TestTheAuditMendsAnEditByHand(t *testing.T) {
 			assert.Equal(t, 1, i.repair())
 			assert.Equal(t, on(3), i.state(1, "tea"))
 			assert.Equal(t, on(3), i.state(2, "tea"))
-			assert.Equal(t, 1, i.total(1))
+			assert.Equal(t, []int{1, 1}, []int{i.total(1), i.total(2)})
 			assert.Zero(t, i.repair())
 		})
 	}

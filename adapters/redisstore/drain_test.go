@@ -22,7 +22,7 @@ func TestACrashBetweenCommitAndTrimAppliesNothingTwice(t *testing.T) {
 	assert.Zero(t, health.Backlog)
 	other.must(2, "tea", thumb.On)
 	assert.Equal(t, 1, other.drain())
-	assert.Equal(t, on(2), other.stored(1, "tea"))
+	assert.Equal(t, on(2), other.storedTea(1))
 	assert.Zero(t, other.redis("XLEN", other.key("log")).Val())
 }
 
@@ -36,7 +36,7 @@ func TestALateTrimTakesNothingFromTheNextEpoch(t *testing.T) {
 	late.must(1, "tea", thumb.On)
 	late.drain()
 	assert.Equal(t, 1, other.drain())
-	assert.Equal(t, on(2), other.stored(2, "tea"))
+	assert.Equal(t, on(2), other.storedTea(2))
 }
 
 func TestAGapInTheLogEndsTheEpoch(t *testing.T) {
@@ -55,7 +55,7 @@ func TestAThumbThatRedisLosesIsNotAcknowledged(t *testing.T) {
 	options.Trust = false
 	i := open(t, options)
 	i.must(1, "tea", thumb.On)
-	assert.Equal(t, on(1), i.stored(1, "tea"), "the reply waited for MySQL")
+	assert.Equal(t, on(1), i.storedTea(1), "the reply waited for MySQL")
 
 	i.intercept(applyScript, 0, func(send func() error) error {
 		err := send()
@@ -74,7 +74,7 @@ func TestACallThatChangesNothingWaitsForTheOneThatDid(t *testing.T) {
 	careful := open(t, options)
 	hasty.must(1, "tea", thumb.On)
 	careful.must(1, "tea", thumb.On)
-	assert.Equal(t, on(1), careful.stored(1, "tea"))
+	assert.Equal(t, on(1), careful.storedTea(1))
 }
 
 func TestADeposedPrimaryAcknowledgesNothing(t *testing.T) {
@@ -88,5 +88,5 @@ func TestADeposedPrimaryAcknowledgesNothing(t *testing.T) {
 	_, err := deposed.Apply(t.Context(), order(1, "tea", thumb.On))
 	require.ErrorIs(t, err, errLost, "its old state made the call look needless")
 	deposed.must(1, "tea", thumb.On)
-	assert.Equal(t, on(1), deposed.stored(1, "tea"))
+	assert.Equal(t, on(1), deposed.storedTea(1))
 }

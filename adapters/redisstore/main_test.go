@@ -123,8 +123,8 @@ func (i instance) state(user thumb.UserID, note thumb.NoteID) thumb.State {
 	return states[0]
 }
 
-func (i instance) stored(user thumb.UserID, note thumb.NoteID) thumb.State {
-	states, err := i.tables.States(i.t.Context(), gormstore.AllParts, user, []thumb.NoteID{note})
+func (i instance) storedTea(user thumb.UserID) thumb.State {
+	states, err := i.tables.States(i.t.Context(), gormstore.AllParts, user, []thumb.NoteID{"tea"})
 	require.NoError(i.t, err)
 	return states[0]
 }

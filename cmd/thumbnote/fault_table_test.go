@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/adapters/localstack"
@@ -120,8 +121,13 @@ var commonHarms = harms{
 
 func TestFaultsWithTheDrainOff(t *testing.T) {
 	t.Parallel()
-	linkedRig(t, sharedMySQL(t), durable, "THUMBNOTE_DRAIN_EVERY=0").suffer(t, harms{
+	linkedRig(t, sharedMySQL(t), durable, "THUMBNOTE_DRAIN_EVERY=0", "THUMBNOTE_CACHE_IDLE=1ms").suffer(t, harms{
 		"the app is killed": killApps,
+		"the job evicts again and again": func(w *workload) {
+			for range 20 {
+				assert.Zero(w.t, untilServed[jobCounts](w.t, w.users[0].runJob).Repaired)
+			}
+		},
 		"the job is paused past its lock's expiry": func(w *workload) {
 			sleeper, other := w.servers[0], w.users[0].on(w.servers[1].instance)
 			woken := make(chan reply)
