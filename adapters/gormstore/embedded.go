@@ -111,8 +111,13 @@ func (e *Embedded) States(ctx context.Context, user thumb.UserID, notes []thumb.
 }
 
 // History implements thumbs.Store.
-func (e *Embedded) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Thumb], error) {
+func (e *Embedded) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
 	return e.tables.History(ctx, user, r)
+}
+
+// Favourites implements thumbs.Store.
+func (e *Embedded) Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	return e.tables.history(ctx, user, r, "COALESCE((SELECT thumb_num FROM thumb_counts WHERE note_id = thumbs.note_id), 0)")
 }
 
 // Drain implements thumbs.Store. Nothing is ever behind.

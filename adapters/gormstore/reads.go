@@ -54,18 +54,32 @@ func (t *Tables) byPair() string {
 	return t.db.Indexed("thumbs", "sqlite_autoindex_thumbs_1")
 }
 
-// History pages through a user's thumbs, latest first.
-func (t *Tables) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Thumb], error) {
-	query := "SELECT " + thumbColumns + " FROM " + t.db.Indexed("thumbs", "thumbs_by_user") + " WHERE user_id = " + number(user)
+// History pages through a user's favourites, latest first, without counts.
+func (t *Tables) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	return t.history(ctx, user, r, "0")
+}
+
+// history takes each favourite's count from an expression.
+func (t *Tables) history(ctx context.Context, user thumb.UserID, r paging.Request, count string) (page paging.Page[thumb.Favourite], err error) {
+	query := "SELECT note_id, thumbed_at, " + count + " FROM " + t.db.Indexed("thumbs", "thumbs_by_user") + " WHERE user_id = " + number(user)
 	if r.After != nil {
 		query += " AND " + t.db.Below("thumbed_at", "note_id", t.at(thumb.Time(r.After.Rank)), sqldb.Quote(r.After.ID))
 	}
-	found, err := t.thumbs(ctx, query+" ORDER BY thumbed_at DESC, note_id DESC"+window(r))
-	if err != nil {
-		return paging.Page[thumb.Thumb]{}, err
-	}
-	sizes, err := t.Sizes(ctx, []thumb.UserID{user})
-	return paging.New(r, found, int(sizes[user])), err
+	err = t.db.Read(ctx, func(db *gorm.DB) error {
+		found, f := make([]thumb.Favourite, 0, r.Limit()), thumb.Favourite{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user}}}
+		err := sqldb.Each(db.Raw(query+" ORDER BY thumbed_at DESC, note_id DESC"+window(r)), func(rows *sql.Rows) error {
+			err := rows.Scan((*string)(&f.Thumb.Note), (*thumbedAt)(&f.Thumb.Time), &f.Count)
+			found = append(found, f)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		sizes, err := t.sizes(db, []thumb.UserID{user})
+		page = paging.New(r, found, int(sizes[user]))
+		return err
+	})
+	return page, err
 }
 
 func window(r paging.Request) string {

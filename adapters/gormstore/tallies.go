@@ -2,7 +2,6 @@ package gormstore
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 
@@ -73,12 +72,6 @@ func (y tally) insert() string {
 	return "INSERT INTO " + y.table + " (" + y.subject + ", " + y.bucket + ", thumb_num)"
 }
 
-// truth selects what the tally should hold for the rows that meet a condition.
-func (y tally) truth(condition string) string {
-	return "SELECT " + y.subject + ", " + y.bucketSQL + " AS bucket, COUNT(*) AS n FROM thumbs WHERE " + condition +
-		" AND " + y.bucketSQL + " >= " + number(y.first()) + " GROUP BY 1, 2"
-}
-
 func (y tally) subjects(nets []thumb.Net) []string {
 	subjects := make([]string, len(nets))
 	for i, net := range nets {
@@ -102,59 +95,6 @@ func (y tally) rebuild(tx *gorm.DB, condition string, args ...any) error {
 	if err := tx.Exec("DELETE FROM "+y.table+" WHERE "+condition, args...).Error; err != nil {
 		return err
 	}
-	return tx.Exec(y.insert()+" "+y.truth(condition), args...).Error
-}
-
-// Recount compares every tally with the rows, and recounts what differs under
-// the checkpoints. It returns how many notes and users had a wrong tally.
-func (t *Tables) Recount(ctx context.Context) (repaired int, err error) {
-	var mended []string // by the tally before, whose subjects are not counted twice
-	for _, tally := range t.tallies {
-		if err := t.db.Write(ctx, tally.prune); err != nil {
-			return repaired, err
-		}
-		before := mended
-		for more := true; more; {
-			wrong, err := t.wrong(ctx, tally)
-			if err != nil {
-				return repaired, err
-			}
-			for chunk := range slices.Chunk(wrong, recountsPerLock) {
-				if err := t.holdingAll(ctx, func(tx *gorm.DB) error { return tally.recount(tx, chunk) }); err != nil {
-					return repaired, err
-				}
-			}
-			for _, subject := range wrong {
-				if _, counted := slices.BinarySearch(before, subject); !counted {
-					repaired++
-				}
-			}
-			mended, more = wrong, len(wrong) == wrongPerPass
-		}
-	}
-	return repaired, nil
-}
-
-const (
-	wrongPerPass    = 100_000 // bounds the job's memory
-	recountsPerLock = 200     // bounds how long a drain waits for the job
-)
-
-// prune drops the days that the hot list no longer reaches.
-func (y tally) prune(tx *gorm.DB) error {
-	if y.first() == 0 {
-		return nil
-	}
-	return tx.Exec("DELETE FROM " + y.table + " WHERE " + y.bucket + " < " + number(y.first())).Error
-}
-
-// wrong finds, in order, subjects whose tally differs from the rows. One
-// statement reads one snapshot, so it takes no lock and sees no half-made batch.
-func (t *Tables) wrong(ctx context.Context, y tally) (subjects []string, err error) {
-	stored := "SELECT " + y.subject + ", " + y.bucket + ", -thumb_num FROM " + y.table + " WHERE " + y.bucket + " >= " + number(y.first())
-	query := "SELECT DISTINCT " + y.subject + " FROM (" + y.truth("1 = 1") + " UNION ALL " + stored + ") AS cells" +
-		" GROUP BY " + y.subject + ", bucket HAVING SUM(n) <> 0 LIMIT " + number(wrongPerPass)
-	err = t.db.Read(ctx, func(db *gorm.DB) error { return db.Raw(query).Scan(&subjects).Error })
-	slices.Sort(subjects)
-	return subjects, err
+	return tx.Exec(y.insert()+" SELECT "+y.subject+", "+y.bucketSQL+", COUNT(*) FROM thumbs WHERE "+condition+
+		" AND "+y.bucketSQL+" >= "+number(y.first())+" GROUP BY 1, 2", args...).Error
 }

@@ -154,6 +154,9 @@ func (g *Gate) fromOtherSite(r *http.Request, isGet bool) bool {
 		// a page can withhold. So without it, only what is no browser's is let through.
 		r = r.Clone(r.Context())
 		r.Method = http.MethodPost
+		if r.Header.Get("Sec-Fetch-Site") != "none" && strings.Contains(r.Header.Get("Accept"), "text/html") {
+			return true // a link, which on this site's own pages another user may have written
+		}
 		if r.Header.Get("Sec-Fetch-Site") == "" && r.Header.Get("Origin") == "" {
 			from, err := url.Parse(r.Referer())
 			if err != nil || from.Host == "" {

@@ -3,7 +3,7 @@ package httpserver
 import "os"
 
 // ballast counts as live heap, but is never touched and so takes no memory.
-var ballast []byte
+var ballast []byte //nolint:unused // holding it is its use
 
 // RelaxCollector spaces out garbage collections. A server's live heap is a few
 // megabytes, which at full load would be collected dozens of times a second. This

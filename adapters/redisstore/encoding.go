@@ -16,6 +16,21 @@ func timeText(t thumb.Time) string {
 	return strings.Repeat("0", max(0, timeDigits-len(digits))) + digits
 }
 
+// nextWord takes the first word off a script's reply.
+func nextWord(words *string) (word string) {
+	word, *words, _ = strings.Cut(*words, " ")
+	return word
+}
+
+// nextCount takes a count off it, which is -1 for a miss.
+func nextCount(words *string) int64 {
+	count, err := strconv.Atoi(nextWord(words))
+	if err != nil {
+		return -1
+	}
+	return int64(max(count, -1))
+}
+
 // parseMember reads a member of a user's index: a time, then a note.
 func parseMember(user thumb.UserID, member string) (thumb.Thumb, bool) {
 	if len(member) <= timeDigits {

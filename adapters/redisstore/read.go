@@ -2,13 +2,9 @@ package redisstore
 
 import (
 	"context"
-	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -94,74 +90,12 @@ func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []
 		}
 		states := make([]thumb.State, len(l.notes))
 		for j := range states {
-			var text string
-			text, counts, _ = strings.Cut(counts, " ")
-			count, err := strconv.Atoi(text)
-			if err != nil || count < 0 {
-				count, missed.notes = -1, append(missed.notes, l.notes[j])
+			states[j] = thumb.State{On: j < len(letters) && letters[j] == 'y', Count: nextCount(&counts)}
+			if states[j].Count < 0 {
+				missed.notes = append(missed.notes, l.notes[j])
 			}
-			states[j] = thumb.State{On: j < len(letters) && letters[j] == 'y', Count: int64(count)}
 		}
 		results[i] = looked{states, missed.in(reply[0])}
-	}
-	return nil
-}
-
-type pageAsked struct {
-	user    thumb.UserID
-	request paging.Request
-}
-
-type pageFound struct {
-	page paging.Page[thumb.Thumb]
-	miss *miss
-}
-
-func (f pageFound) missed() *miss { return f.miss }
-
-func (p *partition) history(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Thumb], error) {
-	found, err := readThrough(ctx, p, func() (pageFound, error) { return p.pages.Do(ctx, pageAsked{user, r}) })
-	if err != nil || found.miss != nil {
-		return p.tables.History(ctx, user, r)
-	}
-	return found.page, nil
-}
-
-func (p *partition) runPages(ctx context.Context, asked []pageAsked, results []pageFound) error {
-	n := len(asked)
-	c := p.newCall(n, 3*n)
-	c.args = c.args[:cap(c.args)]
-	users, limits, starts := c.args[1:], c.args[1+n:], c.args[1+2*n:]
-	for i, a := range asked {
-		user := a.user.String()
-		c.keys = append(c.keys, p.indexKey(user))
-		users[i], limits[i], starts[i] = user, a.request.Limit(), a.request.Skip
-		if after := a.request.After; after != nil {
-			starts[i] = "(" + timeText(thumb.Time(after.Rank)) + after.ID
-		}
-	}
-	reply, err := run(ctx, p, readPatience, historyScript, c, (*redis.Cmd).StringSlice)
-	if err != nil {
-		return err
-	}
-	for i, a := range asked {
-		size, members, _ := strings.Cut(reply[1+i], " ")
-		total, _ := strconv.Atoi(size)
-		if total < 0 {
-			results[i].miss = miss{users: []thumb.UserID{a.user}}.in(reply[0])
-			continue
-		}
-		thumbs := make([]thumb.Thumb, 0, min(total, a.request.Limit()))
-		for members != "" {
-			var member string
-			member, members, _ = strings.Cut(members, " ")
-			th, ok := parseMember(a.user, member)
-			if !ok {
-				return fmt.Errorf("the index of user %d holds %q, which is no thumb", a.user, member)
-			}
-			thumbs = append(thumbs, th)
-		}
-		results[i].page = paging.New(a.request, thumbs, total)
 	}
 	return nil
 }

@@ -138,8 +138,18 @@ func (s *Store) States(ctx context.Context, user thumb.UserID, notes []thumb.Not
 }
 
 // History implements thumbs.Store.
-func (s *Store) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Thumb], error) {
-	return s.of(user).history(ctx, user, r)
+func (s *Store) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	found, err := s.of(user).history(ctx, pageAsked{user, r, false})
+	return found.page, err
+}
+
+// Favourites implements thumbs.Store. The counts come with the page if one partition has them all.
+func (s *Store) Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	found, err := s.of(user).history(ctx, pageAsked{user, r, len(s.partitions) == 1})
+	if err == nil && !found.counted {
+		err = thumbs.Count(ctx, s, found.page.Records)
+	}
+	return found.page, err
 }
 
 // Drain implements thumbs.Store.

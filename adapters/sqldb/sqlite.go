@@ -22,8 +22,12 @@ import (
 // SQLiteFile is the database's name in its folder.
 const SQLiteFile = "thumbnote.db"
 
-// Every commit is synced. A writer waits two seconds for one in another process.
-const sqliteOptions = "?_pragma=busy_timeout(2000)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)"
+// SQLiteOptions end the DSN of every connection.
+const SQLiteOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
+	"&_pragma=busy_timeout(2000)" + // a writer waits this long for one in another process
+	"&_pragma=cache_size(-32000)" +
+	// A page that changes again and again is copied from the journal once for every 40 MB of it.
+	"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(67108864)"
 
 type sqliteEngine struct {
 	path     string
@@ -40,8 +44,8 @@ func OpenSQLite(folder string, log *zap.Logger) (*DB, error) {
 	if err := makePrivate(path); err != nil {
 		return nil, err
 	}
-	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + sqliteOptions
-	writes, err := sql.Open(sqlite.DriverName, dsn)
+	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + SQLiteOptions
+	writes, err := sql.Open(sqlite.DriverName, dsn+"&_pragma=temp_store(MEMORY)") // for the undo log of each statement
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,9 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-)
 
-// longIntroduction is the length at which an introduction is cut from its note.
-const longIntroduction = 120
+	"github.com/thumbnote/thumbnote/domain/note"
+)
 
 // parsed spares a list from parsing all its introductions on every visit.
 var parsed = otter.Must(&otter.Options[string, string]{MaximumSize: 10_000})
@@ -20,7 +19,7 @@ var parsed = otter.Must(&otter.Options[string, string]{MaximumSize: 10_000})
 // excerpt is the words of an introduction, without their Markdown.
 func excerpt(introduction string) string {
 	words, _ := parsed.ComputeIfAbsent(introduction, func() (string, bool) { return wordsOf([]byte(introduction)), false })
-	if utf8.RuneCountInString(introduction) >= longIntroduction {
+	if utf8.RuneCountInString(introduction) >= note.MaxIntroduction {
 		return strings.TrimRight(words, " .,|-") + "…"
 	}
 	return words

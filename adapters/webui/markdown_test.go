@@ -106,7 +106,7 @@ func TestAnExcerptIsTheWordsAlone(t *testing.T) {
 		"a\nb \\* &amp; `&amp;` <i>":            "a b * & &amp; <i>",
 		"Run it:\n```\nmake\n```":               "Run it:",
 		"```sh\nmake test\n```":                 "make test",
-		strings.Repeat("茶", 500):                strings.Repeat("茶", longIntroduction) + "…",
+		strings.Repeat("茶", 500):                strings.Repeat("茶", note.MaxIntroduction) + "…",
 	} {
 		n, err := note.New(thumb.UserID(1), note.Edit{Title: new("Title"), Text: &text})
 		require.NoError(t, err)

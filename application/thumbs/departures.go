@@ -58,8 +58,8 @@ func (s *Service) Sweep(ctx context.Context) error {
 }
 
 func (s *Service) sweep(ctx context.Context, user thumb.UserID) error {
-	err := s.walk(ctx, user, func(thumbs []thumb.Thumb) error {
-		_, err := s.store.ApplyAll(ctx, pluck(thumbs, func(t thumb.Thumb) thumb.Order { return thumb.Order{Thumb: t, Want: thumb.Off} }))
+	err := s.walk(ctx, user, func(favourites []thumb.Favourite) error {
+		_, err := s.store.ApplyAll(ctx, pluck(favourites, func(f thumb.Favourite) thumb.Order { return thumb.Order{Thumb: f.Thumb, Want: thumb.Off} }))
 		return err
 	})
 	if err != nil {

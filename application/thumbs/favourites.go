@@ -10,57 +10,76 @@ import (
 
 // Favourites pages through a user's favourites, the latest thumb first. With a
 // query, the list holds only the notes that match it.
-func (s *Service) Favourites(ctx context.Context, user thumb.UserID, query string, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	var page paging.Page[thumb.Thumb]
-	var err error
+func (s *Service) Favourites(ctx context.Context, user thumb.UserID, query string, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
 	if query == "" {
-		page, err = s.store.History(ctx, user, r)
+		page, err = s.store.Favourites(ctx, user, r)
 	} else {
 		page, err = s.search(ctx, user, query, r)
 	}
-	if err != nil {
-		return paging.Page[thumb.Favourite]{}, err
+	if err != nil || len(page.Records) == 0 {
+		return page, err
 	}
-	cards, err := s.cards(ctx, user, thumb.Anyone, notesOf(page.Records))
-	favourites := make([]thumb.Favourite, len(cards))
-	for i, card := range cards {
-		card.On = true
-		favourites[i] = thumb.Favourite{Thumb: page.Records[i], Card: card}
+	notes, err := s.host.Notes(ctx, user, notesOf(page.Records))
+	for i, note := range notes {
+		favourite := &page.Records[i]
+		if favourite.Note, favourite.On = note, true; note == nil {
+			favourite.Count = 0
+		}
 	}
-	return paging.With(page, favourites), err
+	return page, err
 }
 
-func (s *Service) search(ctx context.Context, user thumb.UserID, query string, r paging.Request) (paging.Page[thumb.Thumb], error) {
+func (s *Service) search(ctx context.Context, user thumb.UserID, query string, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
 	if err := thumb.CheckQuery(query); err != nil {
-		return paging.Page[thumb.Thumb]{}, err
+		return page, err
 	}
-	var found []thumb.Thumb
-	err := s.walk(ctx, user, func(thumbs []thumb.Thumb) error {
-		matches, err := s.host.Matching(ctx, user, notesOf(thumbs), query)
+	var found []thumb.Favourite
+	err = s.walk(ctx, user, func(favourites []thumb.Favourite) error {
+		matches, err := s.host.Matching(ctx, user, notesOf(favourites), query)
 		slices.Sort(matches)
-		for _, t := range thumbs {
-			if _, matched := slices.BinarySearch(matches, t.Note); matched {
-				found = append(found, t)
+		for _, f := range favourites {
+			if _, matched := slices.BinarySearch(matches, f.Thumb.Note); matched {
+				found = append(found, f)
 			}
 		}
 		return err
 	})
-	return paging.Cut(r, found), err
+	if err != nil {
+		return page, err
+	}
+	page = paging.Cut(r, found)
+	return page, Count(ctx, s.store, page.Records)
+}
+
+// Count fills in the counts of favourites.
+func Count(ctx context.Context, store Store, favourites []thumb.Favourite) error {
+	if len(favourites) == 0 {
+		return nil
+	}
+	states, err := store.States(ctx, thumb.Anyone, notesOf(favourites))
+	for i, state := range states {
+		favourites[i].Count = state.Count
+	}
+	return err
+}
+
+func notesOf(favourites []thumb.Favourite) []thumb.NoteID {
+	return pluck(favourites, func(f thumb.Favourite) thumb.NoteID { return f.Thumb.Note })
 }
 
 // EachFavourite visits all of a user's favourites, latest first. A placeholder's note is nil.
 func (s *Service) EachFavourite(ctx context.Context, user thumb.UserID, visit func(thumb.Thumb, *thumb.Note) error) error {
-	return s.walk(ctx, user, func(thumbs []thumb.Thumb) error {
-		notes, err := s.host.Notes(ctx, user, notesOf(thumbs))
+	return s.walk(ctx, user, func(favourites []thumb.Favourite) error {
+		notes, err := s.host.Notes(ctx, user, notesOf(favourites))
 		for i := 0; err == nil && i < len(notes); i++ {
-			err = visit(thumbs[i], notes[i])
+			err = visit(favourites[i].Thumb, notes[i])
 		}
 		return err
 	})
 }
 
 // walk visits a user's whole history, a chunk at a time.
-func (s *Service) walk(ctx context.Context, user thumb.UserID, visit func([]thumb.Thumb) error) error {
+func (s *Service) walk(ctx context.Context, user thumb.UserID, visit func([]thumb.Favourite) error) error {
 	for r := (paging.Request{Size: Chunk}); ; {
 		page, err := s.store.History(ctx, user, r)
 		if err != nil || len(page.Records) == 0 {

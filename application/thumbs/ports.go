@@ -34,8 +34,10 @@ type Store interface {
 	ApplyAll(ctx context.Context, orders []thumb.Order) ([]thumb.Outcome, error)
 	// States answers notes[i] at i. The user can be thumb.Anyone.
 	States(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error)
-	// History pages through a user's thumbs, latest first.
-	History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Thumb], error)
+	// History pages through a user's favourites, latest first, with nothing but their thumbs.
+	History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
+	// Favourites is History with each note's count, which a store can read on the same trip.
+	Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
 	// Drain brings the Records up to now, and returns how many changes that took.
 	Drain(ctx context.Context) (int, error)
 	// Repair mends whatever disagrees with the rows of thumbs, and returns how much did.

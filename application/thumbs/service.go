@@ -68,38 +68,20 @@ func (s *Service) orderUnseen(ctx context.Context, pair thumb.Pair, want thumb.W
 // Cards returns the notes that the viewer may see, in the order asked, each
 // with its count and the viewer's thumb. It costs the same trips for any number.
 func (s *Service) Cards(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
-	cards, err := s.cards(ctx, viewer, viewer, ids)
-	return slices.DeleteFunc(cards, func(card thumb.Card) bool { return card.Note == nil }), err
-}
-
-// cards answers ids[i] at i, with an empty card for a note that the viewer may
-// not see. A caller who knows the thumbs already passes thumb.Anyone as fan.
-func (s *Service) cards(ctx context.Context, viewer, fan thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
 	notes, err := s.host.Notes(ctx, viewer, ids)
+	if notes = slices.DeleteFunc(notes, func(n *thumb.Note) bool { return n == nil }); err != nil || len(notes) == 0 {
+		return nil, err
+	}
+	states, err := s.store.States(ctx, viewer, pluck(notes, func(n *thumb.Note) thumb.NoteID { return n.ID }))
 	if err != nil {
 		return nil, err
 	}
-	seen := make([]thumb.NoteID, 0, len(ids))
+	cards := make([]thumb.Card, len(notes))
 	for i, note := range notes {
-		if note != nil {
-			seen = append(seen, ids[i])
-		}
-	}
-	cards := make([]thumb.Card, len(ids))
-	if len(seen) == 0 {
-		return cards, nil
-	}
-	states, err := s.store.States(ctx, fan, seen)
-	if err != nil {
-		return nil, err
-	}
-	for i, note := range notes {
-		if note != nil {
-			cards[i], states = thumb.Card{Note: note, State: states[0]}, states[1:]
-		}
+		cards[i] = thumb.Card{Note: note, State: states[i]}
 	}
 	return cards, nil
 }
@@ -118,8 +100,4 @@ func pluck[T, U any](items []T, part func(T) U) []U {
 		parts[i] = part(item)
 	}
 	return parts
-}
-
-func notesOf(thumbs []thumb.Thumb) []thumb.NoteID {
-	return pluck(thumbs, func(t thumb.Thumb) thumb.NoteID { return t.Note })
 }

@@ -76,7 +76,8 @@ func (s *site) coldUser(product server) {
 	runs, slowest := make([]time.Duration, s.Rounds), time.Duration(0)
 	for i := range runs {
 		persist(product)
-		check(s.redis.FlushAll(s.ctx).Err())
+		check(s.redis.FlushAllAsync(s.ctx).Err())
+		s.await(func() bool { return s.redis.InfoMap(s.ctx, "memory").Item("Memory", "lazyfree_pending_objects") == "0" })
 		toggle(casual, 2).send(product)
 		check(s.redis.Do(s.ctx, "SLOWLOG", "RESET").Err())
 		runs[i] = timed(func() { toggle(collector, 2).send(product) })

@@ -36,8 +36,7 @@ func (b *bench) embeddedSite() *site {
 }
 
 func sqliteDSN(folder string) string {
-	return "file:" + filepath.Join(folder, sqldb.SQLiteFile) +
-		"?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=synchronous(FULL)&_pragma=cache_size(-32000)"
+	return "file:" + filepath.Join(folder, sqldb.SQLiteFile) + sqldb.SQLiteOptions + "&_txlock=immediate"
 }
 
 func (b *bench) fullSite(durable bool) *site {

@@ -102,12 +102,13 @@ func (s stage) allowedOrigins(t *testing.T) {
 func (s stage) crossSiteLockTest(t *testing.T) {
 	const path = "/api/note/LockTest?expTime=300"
 	// An image on a page over plain HTTP sends at most a Referer.
-	for _, headers := range append(fromOtherSites, []string{"Referer", strangeOrigin + "/page"}, nil) {
+	linkInANote := []string{"Sec-Fetch-Site", "same-origin", "Accept", "text/html,*/*"}
+	for _, headers := range append(fromOtherSites, []string{"Referer", strangeOrigin + "/page"}, nil, linkInANote) {
 		s.root.byCookie(http.MethodGet, path, nil, headers...).failsWith(t, 403, "another site")
 	}
 	assert.Nil(t, s.root.jobStatus(t).Lock)
 
-	data[lockHoldJSON](t, s.root.byCookie(http.MethodGet, path, nil, "Sec-Fetch-Site", "none")) // typed into the address bar
+	data[lockHoldJSON](t, s.root.byCookie(http.MethodGet, path, nil, "Sec-Fetch-Site", "none", "Accept", "text/html")) // typed into the address bar
 	for _, headers := range [][]string{{"Sec-Fetch-Site", "same-origin"}, {"Referer", s.url + "/admin"}, {"User-Agent", "curl/8"}} {
 		s.root.byCookie(http.MethodGet, path, nil, headers...).failsWith(t, 409, "held")
 	}

@@ -24,6 +24,7 @@ import (
 type serveCommand struct{}
 
 func (serveCommand) Run(w world) error {
+	httpserver.RelaxCollector()
 	return w.runApp(serverModule(w.config), func() error {
 		<-w.ctx.Done()
 		return nil

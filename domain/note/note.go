@@ -13,9 +13,9 @@ import (
 
 // Limits, in characters.
 const (
-	MaxTitle         = 200
-	MaxText          = 100_000
-	introductionSize = 120
+	MaxTitle        = 200
+	MaxText         = 100_000
+	MaxIntroduction = 120
 )
 
 // ErrNotAuthor refuses a change to someone else's public note.
@@ -94,7 +94,7 @@ func isText(text string, most int) bool {
 func introduction(text string) string {
 	seen := 0
 	for at := range text {
-		if seen++; seen > introductionSize {
+		if seen++; seen > MaxIntroduction {
 			return strings.Clone(text[:at])
 		}
 	}

@@ -33,6 +33,9 @@ type Favourite struct {
 	Card
 }
 
+// Key places a favourite in its user's list.
+func (f Favourite) Key() paging.Key { return f.Thumb.Key() }
+
 // MaxHotDays is how far back the hot list can look.
 const MaxHotDays = 365
 

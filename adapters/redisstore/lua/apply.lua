@@ -14,9 +14,13 @@ if seq - trimmed >= tonumber(ARGV[3]) then return redis.error_reply('BACKLOG the
 
 local limit, n = tonumber(ARGV[4]), (#ARGV - 4) / 4
 local users, notes, wants, authors = 4, 4 + n, 4 + 2 * n, 4 + 3 * n
-local known, counts = cached(users + 1, users + n), countsOf(notes + 1, notes + n)
+local known, counts = cached(users + 1, users + n), countsOf(ARGV, notes + 1, notes + n)
 local clock = math.max(tonumber(meta[6]), time)
 local reply, lines, moved = {tonumber(generation), 0}, {}, {}
+
+-- The token is the first change. A call that arrives a second time stops here,
+-- and so does one that finds Redis out of memory, with nothing done.
+if not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then return redis.error_reply('RESENT this call has run before') end
 
 for i = 1, n do
   local note = ARGV[notes + i]
@@ -26,33 +30,32 @@ for i = 1, n do
     reply[i + 2] = (known[i] and 0 or -1) + (counts[i] == '-1' and -2 or 0)
   else
     local history, index, want = KEYS[5 + 2 * i], KEYS[6 + 2 * i], ARGV[wants + i]
-    local since = call('HGET', history, note)
-    local on = want ~= '-' and not (want == '~' and since)
-    if on == (since ~= false) then
-      reply[i + 2] = 8 * count + (on and 1 or 0)
-    elseif on and call('HLEN', history) >= limit then
-      reply[i + 2] = 8 * count + 4
-    else
-      -- The token is the first write. A call that arrives a second time stops
-      -- here, and so does one that finds Redis out of memory, with nothing done.
-      if #lines == 0 and not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then
-        return redis.error_reply('RESENT this call has run before')
-      end
-      if on then
-        clock = clock + 1
-        since = #want > 1 and want or whole(clock)
-        call('HSET', history, note, since)
-        call('ZADD', index, '0', since .. note)
-        count = count + 1
+    -- Adding comes first: most orders add, and a small hash is searched end to end each time.
+    clock = clock + 1
+    local since, sign, flags = #want > 1 and want or whole(clock), nil, nil
+    if want ~= '-' and call('HSETNX', history, note, since) == 1 then
+      if call('HLEN', history) > limit then
+        call('HDEL', history, note)
+        flags = 4
       else
+        call('ZADD', index, '0', since .. note)
+        sign, flags, count = '+', 3, count + 1
+      end
+    elseif want == '-' or want == '~' then
+      since, flags = call('HGET', history, note), 0
+      if since then
         call('HDEL', history, note)
         call('ZREM', index, since .. note)
-        count = math.max(count - 1, 0)
+        sign, flags, count = '-', 2, math.max(count - 1, 0)
       end
-      moved[note] = count
-      lines[#lines + 1] = (on and '+' or '-') .. since .. note .. ' ' .. ARGV[users + i] .. ' ' .. ARGV[authors + i]
-      reply[i + 2] = 8 * count + (on and 3 or 2)
+    else
+      flags = 1
     end
+    if sign then
+      moved[note] = count
+      lines[#lines + 1] = sign .. since .. note .. ' ' .. ARGV[users + i] .. ' ' .. ARGV[authors + i]
+    end
+    reply[i + 2] = 8 * count + flags
   end
 end
 

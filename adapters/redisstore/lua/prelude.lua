@@ -40,13 +40,13 @@ local function cached(first, last)
   return stamps
 end
 
--- countsOf returns the counts of the notes ARGV[first..last], with '-1' for a
+-- countsOf returns the counts of notes[first..last], with '-1' for a
 -- miss, and brings those of the generation before into this one.
-local function countsOf(first, last)
-  local counts = call('HMGET', countsKey, unpack(ARGV, first, last))
+local function countsOf(notes, first, last)
+  local counts = call('HMGET', countsKey, unpack(notes, first, last))
   for i = 1, #counts do
     if not counts[i] then
-      local note = ARGV[first + i - 1]
+      local note = notes[first + i - 1]
       local idle = call('HGET', idleCountsKey, note)
       if idle then redis.pcall('HSET', countsKey, note, idle) end
       counts[i] = idle or '-1'

@@ -17,7 +17,7 @@ while ARGV[at] do
       letters = table.concat(times)
     end
   end
-  reply[#reply + 1] = table.concat(countsOf(first, last), ' ')
+  reply[#reply + 1] = table.concat(countsOf(ARGV, first, last), ' ')
   reply[#reply + 1] = letters
   at = last + 1
 end
