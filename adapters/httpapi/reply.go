@@ -79,10 +79,7 @@ func reply[T any](c *gin.Context, status int, body *envelope[T]) {
 		return
 	}
 	header := c.Writer.Header()
-	header["Content-Type"], header["X-Content-Type-Options"] = jsonType, noSniff
-	if c.Request.Method == http.MethodGet { // nothing caches the other methods
-		header["Cache-Control"] = noStore
-	}
+	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = jsonType, noStore, noSniff
 	if len(*buffer) > 1024 { // net/http measures a short body by itself, and sends a long one in chunks
 		header["Content-Length"] = []string{strconv.Itoa(len(*buffer))}
 	}

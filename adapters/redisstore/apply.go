@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"runtime"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -20,6 +21,7 @@ type applied struct {
 	generation int64
 	position   gormstore.Position // the end of the log that the order saw
 	durable    bool
+	led        bool // its caller ran the script for others too
 }
 
 // addTo adds what the order lacked to a miss.
@@ -43,6 +45,11 @@ func (p *partition) apply(ctx context.Context, order thumb.Order) (thumb.Outcome
 		if result.lacks == 0 {
 			if warm {
 				p.metrics.Hits.Inc()
+			}
+			if result.led && result.durable {
+				// The next batch's leader, just woken, runs now only if this one steps aside.
+				// Otherwise it waits behind all these replies, and Redis stands idle.
+				runtime.Gosched()
 			}
 			return result.Outcome, p.acknowledge(ctx, result)
 		}
@@ -139,5 +146,6 @@ func (p *partition) runOrders(ctx context.Context, orders []thumb.Order, results
 			results[i].Outcome = thumb.Outcome{State: thumb.State{On: code&1 != 0, Count: code >> 3}, Changed: code&2 != 0, Full: code&4 != 0}
 		}
 	}
+	results[0].led = n > 1
 	return nil
 }

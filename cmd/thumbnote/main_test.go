@@ -12,7 +12,7 @@ import (
 )
 
 func TestTheWiringIsComplete(t *testing.T) {
-	require.NoError(t, fx.ValidateApp(fx.Supply(config.Config{}, zap.NewNop()), notebookModule, serverModule(config.Config{})))
+	require.NoError(t, fx.ValidateApp(fx.NopLogger, fx.Supply(config.Config{}, zap.NewNop()), notebookModule, serverModule(config.Config{})))
 }
 
 func TestAThumbOutlivesARestart(t *testing.T) {
