@@ -50,7 +50,7 @@ func TestBrowserManagesAnAccount(t *testing.T) {
 		return b.follow(change + "button")
 	}
 	assert.Equal(t, http.StatusUnauthorized, changeFrom("not my password"))
-	b.shows(change+"#problem", "Wrong account or password.")
+	b.shows(change+"#problem", "The password is wrong.")
 	assert.Equal(t, http.StatusOK, changeFrom(testPassword))
 	b.shows(".notice", "Your password is changed, and you are signed out everywhere else.")
 	assert.Equal(t, http.StatusUnauthorized, ann.get("/api/user/get/login").status)

@@ -105,6 +105,7 @@ func TestPages(t *testing.T) {
 			{bo.submitPage("/note/gone/edit", "noteTitle", "T", "noteText", "Mine"), 404, "Save it as a new note", "Mine"},
 			{nobody.submitPage("/register", "userAccount", bo.login, "userPassword", testPassword), 409, "That account name is taken.", bo.login},
 			{nobody.submitPage("/register", "userAccount", "carl", "userPassword", "short"), 400, "The password must be 8 to", "carl"},
+			{bo.submitPage("/account/delete", "userPassword", "not mine"), 401, "The password is wrong.", `data-field="userPassword"`},
 			{ann.submitPage("/admin/lock", "expTime", "301"), 400, "The time in seconds must be", "The lock is free."},
 			{bo.submitPage("/admin/lock"), 403, "Only admins may do this.", "Not allowed"},
 			{bo.submitPage("/thumb", "on", strings.TrimPrefix(private, "/note/")), 404, "There is no such note.", "Not found"},
