@@ -3,13 +3,14 @@ package main
 import (
 	"context"
 	"strings"
-	"sync"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
+
+var users = map[thumb.UserID]string{1: "ann", 2: "bo", 3: "cy"}
 
 var hung = thumb.Now()
 
@@ -19,29 +20,20 @@ var pictures = map[thumb.NoteID]*thumb.Note{
 	"pic_14": {ID: "pic_14", Author: 1, AuthorName: "ann", Title: "Blurred harbour", Created: hung, Updated: hung},
 }
 
-// gallery is the app's own data, and the module's thumbs.Host.
-type gallery struct {
-	mu    sync.RWMutex
-	users map[thumb.UserID]string
-}
-
-func newGallery() *gallery {
-	return &gallery{users: map[thumb.UserID]string{1: "ann", 2: "bo", 3: "cy"}}
-}
-
 // identify is a toy: whoever sends "Authorization: Bearer 2" is user 2. A real app checks its session here.
-func (g *gallery) identify(_ context.Context, c *gin.Context) (thumb.Caller, error) {
+func identify(_ context.Context, c *gin.Context) (thumb.Caller, error) {
 	token, _ := httpapi.Bearer(c.Request)
 	id, _ := thumb.ParseUserID("token", token)
-	g.mu.RLock()
-	defer g.mu.RUnlock()
-	if g.users[id] == "" {
+	if users[id] == "" {
 		return thumb.Caller{}, nil
 	}
 	return thumb.Caller{ID: id, Admin: id == 1}, nil
 }
 
-func (g *gallery) Notes(_ context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]*thumb.Note, error) {
+// gallery answers the module's questions, as its thumbs.Host.
+type gallery struct{}
+
+func (gallery) Notes(_ context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]*thumb.Note, error) {
 	seen := make([]*thumb.Note, len(ids))
 	for i, id := range ids {
 		if p := pictures[id]; p != nil && (p.Public || viewer == p.Author || viewer == thumb.Operator) {
@@ -51,7 +43,7 @@ func (g *gallery) Notes(_ context.Context, viewer thumb.UserID, ids []thumb.Note
 	return seen, nil
 }
 
-func (g *gallery) Matching(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID, query string) (matches []thumb.NoteID, err error) {
+func (g gallery) Matching(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID, query string) (matches []thumb.NoteID, err error) {
 	seen, err := g.Notes(ctx, viewer, ids)
 	for _, p := range seen {
 		if p != nil && strings.Contains(strings.ToLower(p.Title), strings.ToLower(query)) {
@@ -61,20 +53,12 @@ func (g *gallery) Matching(ctx context.Context, viewer thumb.UserID, ids []thumb
 	return matches, err
 }
 
-func (g *gallery) Names(_ context.Context, ids []thumb.UserID) (map[thumb.UserID]string, error) {
-	g.mu.RLock()
-	defer g.mu.RUnlock()
+func (gallery) Names(_ context.Context, ids []thumb.UserID) (map[thumb.UserID]string, error) {
 	names := map[thumb.UserID]string{}
 	for _, id := range ids {
-		if name, exists := g.users[id]; exists {
+		if name, exists := users[id]; exists {
 			names[id] = name
 		}
 	}
 	return names, nil
-}
-
-func (g *gallery) remove(user thumb.UserID) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	delete(g.users, user)
 }

@@ -28,33 +28,29 @@ func main() {
 	fmt.Printf("Serving http://%s/api/pictures. The sign-in is a toy: \"Authorization: Bearer 2\" is user 2.\n", addr)
 	stores := thumbsfx.Settings{Data: "./data/gallery", MySQL: os.Getenv("GALLERY_MYSQL"), Redis: os.Getenv("GALLERY_REDIS")}
 	log := zap.NewExample(zap.IncreaseLevel(zap.WarnLevel))
-	options := []fx.Option{app(addr, stores, log), fx.WithLogger(func() fxevent.Logger { return &fxevent.ZapLogger{Logger: log} })}
-	for _, path := range os.Args[1:] {
-		options = append(options, importLikes(path))
-	}
-	fx.New(options...).Run()
+	fx.New(app(addr, stores, log), fx.WithLogger(func() fxevent.Logger { return &fxevent.ZapLogger{Logger: log} })).Run()
 }
 
 func app(addr string, stores thumbsfx.Settings, log *zap.Logger) fx.Option {
-	g, router := newGallery(), gin.New()
+	router := gin.New()
 	router.Use(gin.Recovery())
 	return fx.Options(
 		thumbsfx.Module(stores),
 		fx.Supply(log),
 		fx.Provide(
-			func() thumbs.Host { return g },
-			func() httpapi.Identify { return g.identify },
+			func() thumbs.Host { return gallery{} },
+			func() httpapi.Identify { return identify },
 			func() *gin.RouterGroup { return router.Group("/api") },
 		),
-		fx.Invoke(g.mount, func(life fx.Lifecycle) {
+		fx.Invoke(mount, func(life fx.Lifecycle) {
 			server := httpserver.New(router, nil, log)
 			life.Append(fx.StartStopHook(func(ctx context.Context) error { return server.Start(ctx, addr) }, server.Stop))
 		}),
 	)
 }
 
-// mount adds the gallery's own routes, which use the module's service.
-func (g *gallery) mount(api *gin.RouterGroup, gate *httpapi.Gate, service *thumbs.Service) {
+// mount adds the gallery's own route, which uses the module's service.
+func mount(api *gin.RouterGroup, gate *httpapi.Gate, service *thumbs.Service) {
 	api.GET("/pictures", httpapi.JSON(gate, httpapi.Rule{Access: httpapi.Everyone}, func(r *httpapi.Request) (shown []httpapi.Note, err error) {
 		cards, err := service.Cards(r, r.Caller.ID, slices.Sorted(maps.Keys(pictures)))
 		for _, card := range cards {
@@ -62,26 +58,4 @@ func (g *gallery) mount(api *gin.RouterGroup, gate *httpapi.Gate, service *thumb
 		}
 		return shown, err
 	}))
-	api.DELETE("/me", httpapi.JSON(gate, httpapi.Rule{}, func(r *httpapi.Request) (bool, error) {
-		err := service.DeleteUser(r, r.Caller.ID)
-		if err == nil {
-			g.remove(r.Caller.ID)
-		}
-		return true, err
-	}))
-}
-
-// importLikes brings in the likes that the gallery had before, under its own ids.
-func importLikes(path string) fx.Option {
-	return fx.Invoke(func(life fx.Lifecycle, service *thumbs.Service) {
-		life.Append(fx.StartHook(func(ctx context.Context) error {
-			file, err := os.Open(path)
-			if err != nil {
-				return err
-			}
-			defer file.Close()
-			_, err = thumbsfx.Import(ctx, service, file, thumbsfx.ImportOptions{})
-			return err
-		}))
-	})
 }

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -20,6 +21,8 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/localstack"
 	"github.com/thumbnote/thumbnote/adapters/sqldb"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 func init() { gin.SetMode(gin.TestMode) }
@@ -96,12 +99,25 @@ func get[T any](t require.TestingT, u user, path string) T {
 	return call[T](t, u, http.StatusOK, http.MethodGet, path, "")
 }
 
+// shrinking is a gallery that a user can leave.
+type shrinking struct {
+	gallery
+	left atomic.Int64
+}
+
+func (s *shrinking) Names(ctx context.Context, ids []thumb.UserID) (map[thumb.UserID]string, error) {
+	names, err := s.gallery.Names(ctx, ids)
+	delete(names, thumb.UserID(s.left.Load()))
+	return names, err
+}
+
 func testGallery(t *testing.T, stores thumbsfx.Settings) {
-	likes := filepath.Join(t.TempDir(), "likes.csv")
-	require.NoError(t, os.WriteFile(likes, []byte("userId,noteId,thumbTime\n2,pic_13,2023-04-01 08:30:00\n2,pic_14,2023-04-02 08:30:00\n"), 0o600))
 	addr, err := localstack.FreeAddr()
 	require.NoError(t, err)
-	defer fxtest.New(t, app(addr, stores, zap.NewNop()), importLikes(likes), fx.NopLogger, fx.StartTimeout(time.Minute)).RequireStart().RequireStop()
+	var host shrinking
+	var service *thumbs.Service
+	defer fxtest.New(t, app(addr, stores, zap.NewNop()), fx.Decorate(func() thumbs.Host { return &host }), fx.Populate(&service),
+		fx.NopLogger, fx.StartTimeout(time.Minute)).RequireStart().RequireStop()
 	url := "http://" + addr + "/api"
 	ann, bo, cy := user{url, "1"}, user{url, "2"}, user{url, "3"}
 	soon := func(pictures []picture, names ...string) {
@@ -112,17 +128,21 @@ func testGallery(t *testing.T, stores thumbsfx.Settings) {
 		}, 30*time.Second, 50*time.Millisecond)
 	}
 
+	likes := strings.NewReader("userId,noteId,thumbTime\n2,pic_13,2023-04-01 08:30:00\n2,pic_14,2023-04-02 08:30:00\n")
+	_, err = thumbsfx.Import(t.Context(), service, likes, thumbsfx.ImportOptions{})
+	require.NoError(t, err)
 	assert.Equal(t, []favourite{{"pic_14", "2023-04-02T08:30:00.000000Z"}, {"pic_13", "2023-04-01T08:30:00.000000Z"}},
 		get[page[favourite]](t, bo, "/note/list/myfavorite").Records, "imported")
 
 	for _, fan := range []user{bo, cy} {
 		assert.True(t, call[bool](t, fan, http.StatusOK, http.MethodPost, "/note/thumb", `{"noteId": "pic_12"}`))
 	}
+	call[bool](t, user{url, "4"}, http.StatusUnauthorized, http.MethodPost, "/note/thumb", `{"noteId": "pic_12"}`)
 	call[bool](t, cy, http.StatusNotFound, http.MethodPost, "/note/thumb", `{"noteId": "pic_14"}`)
 	assert.Equal(t, []picture{{"pic_12", true, 2}}, get[page[picture]](t, bo, "/note/list/myfavorite?q=HARBOUR").Records)
 	soon([]picture{{"pic_12", true, 2}, {"pic_13", false, 1}}, "cy", "bo")
 
-	assert.True(t, call[bool](t, bo, http.StatusOK, http.MethodDelete, "/me", ""))
-	call[bool](t, bo, http.StatusUnauthorized, http.MethodPost, "/note/thumb", `{"noteId": "pic_12"}`)
+	require.NoError(t, service.DeleteUser(t.Context(), 2))
+	host.left.Store(2)
 	soon([]picture{{"pic_12", true, 1}, {"pic_13", false, 0}}, "cy")
 }
