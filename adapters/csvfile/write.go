@@ -60,11 +60,15 @@ var (
 	formula = regexp.MustCompile(`(^|[;\t\r\n])([\pZ"]*[-=+@＝＋－＠])`)
 	// value is what a spreadsheet would turn into a number, a date or a boolean.
 	value = regexp.MustCompile(`(?i)^(?:[$€£¥(]?\.?\d[-\d.,:/ ]*(?:e\+?\d+|[%)])?|true|false)$`)
+	// date is a date or a time in words, such as May 2024, which a spreadsheet converts as well.
+	date = regexp.MustCompile(`(?i)^(?:\d+[-/ ]?` + month + `[-\d,/ ]*|` + month + `[-./ ]*\d[-\d,/ ]*|\d[\d:]* ?[ap]m|(?:\d+[年月日])+)$`)
 )
+
+const month = `(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
 
 // asText puts an apostrophe before whatever a spreadsheet would run or convert.
 func asText(cell string) string {
-	if value.MatchString(cell) {
+	if value.MatchString(cell) || date.MatchString(cell) {
 		return "'" + cell
 	}
 	return formula.ReplaceAllString(cell, "$1'$2")

@@ -28,6 +28,12 @@ func TestATitleStaysTextInASpreadsheet(t *testing.T) {
 		"1/2":            "'1/2",
 		"1e5":            "'1e5",
 		"true":           "'true",
+		"May 2024":       "'May 2024",
+		"5 April":        "'5 April",
+		"3 PM":           "'3 PM",
+		"2024年5月":        "'2024年5月",
+		"May":            "May",
+		"Market 5":       "Market 5",
 		"3 teas":         "3 teas",
 	} {
 		var file strings.Builder
