@@ -26,7 +26,7 @@ type Embedded struct {
 // NewEmbedded writes to the tables, which have one partition.
 func NewEmbedded(tables *Tables, metrics *metrics.Thumbs) *Embedded {
 	e := &Embedded{tables: tables, metrics: metrics}
-	e.orders = batch.New(thumbs.Chunk, e.commit)
+	e.orders = batch.NewOnce(thumbs.Chunk, e.commit)
 	return e
 }
 

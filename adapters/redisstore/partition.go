@@ -56,7 +56,7 @@ func newPartition(s *Store, part int, tag string) *partition {
 	}
 	p.checkpoint.Store(&gormstore.Position{})
 	p.durability.Store(&thumbs.Durability{Way: wayMySQL, Reason: "Redis has not answered yet"})
-	p.orders = batch.New(callsPerScript, p.runOrders)
+	p.orders = batch.NewOnce(callsPerScript, p.runOrders)
 	p.lookups = batch.New(callsPerScript/4, p.runLookups)
 	p.pages = batch.New(callsPerScript/4, p.runPages)
 	p.fills = batch.New(callsPerScript, p.runFills)

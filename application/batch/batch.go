@@ -16,6 +16,9 @@ import (
 // patience bounds a trip whose callers set no earlier deadline.
 const patience = time.Minute
 
+// margin is the least time with which a call may join a trip that cannot be repeated.
+const margin = 100 * time.Millisecond
+
 var errPanicked = errors.New("the batch that carried this call panicked")
 
 // Trip serves a batch. It answers inputs[i] in outputs[i], or fails them all,
@@ -27,6 +30,7 @@ type Trip[In, Out any] func(ctx context.Context, inputs []In, outputs []Out) err
 type Batcher[In, Out any] struct {
 	trip Trip[In, Out]
 	most int
+	once bool
 
 	mu    sync.Mutex
 	busy  bool
@@ -38,13 +42,21 @@ type call[In, Out any] struct {
 	out      Out
 	err      error
 	deadline time.Time
+	cutShort bool          // its trip ran out of another call's time
 	leads    bool          // it is first in the queue, and the store is idle
 	wake     chan struct{} // closed once it leads or is answered
 }
 
-// New returns a batcher whose trips carry at most so many calls.
+// New returns a batcher whose trips carry at most so many calls, and are safe to
+// repeat: a call goes again if its trip ran out of another call's time.
 func New[In, Out any](most int, trip Trip[In, Out]) *Batcher[In, Out] {
 	return &Batcher[In, Out]{trip: trip, most: most}
+}
+
+// NewOnce is New for trips that must not be repeated. A call that is about to
+// run out of time stays behind, rather than take the others down with it.
+func NewOnce[In, Out any](most int, trip Trip[In, Out]) *Batcher[In, Out] {
+	return &Batcher[In, Out]{trip: trip, most: most, once: true}
 }
 
 // Do waits for the answer to in. A call can give up while it queues but not
@@ -78,6 +90,9 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	if !queued || c.leads {
 		b.lead(c)
 	}
+	if c.cutShort && !b.once {
+		return b.Do(ctx, in)
+	}
 	return c.out, c.err
 }
 
@@ -107,14 +122,17 @@ func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 		}
 	}
 	now := time.Now()
-	deadline, inputs := now.Add(patience), make([]In, 0, size)
+	deadline, borrowed, inputs := now.Add(patience), false, make([]In, 0, size)
+	if b.once {
+		now = now.Add(margin)
+	}
 	for _, c := range calls {
 		if !c.deadline.IsZero() && c.deadline.Before(deadline) {
 			if !c.deadline.After(now) { // it stays behind, or its deadline would fail the others
 				answer(c, context.DeadlineExceeded)
 				continue
 			}
-			deadline = c.deadline
+			deadline, borrowed = c.deadline, true
 		}
 		calls[len(inputs)] = c
 		inputs = append(inputs, c.in)
@@ -127,8 +145,9 @@ func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 	outputs, err := make([]Out, len(calls)), errPanicked
 	defer func() {
 		cancel()
+		ranOut := err != nil && !time.Now().Before(deadline)
 		for i, c := range calls {
-			c.out = outputs[i]
+			c.out, c.cutShort = outputs[i], ranOut && borrowed && !c.deadline.Equal(deadline)
 			answer(c, err)
 		}
 	}()

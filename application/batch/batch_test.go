@@ -26,9 +26,13 @@ type store struct {
 
 // withStore runs a test on a fake clock, with a store that takes three calls a trip.
 func withStore(t *testing.T, test func(*testing.T, *store)) {
+	withBatcher(t, batch.New, test)
+}
+
+func withBatcher(t *testing.T, newBatcher func(int, batch.Trip[int, int]) *batch.Batcher[int, int], test func(*testing.T, *store)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &store{ends: make(chan func() error)}
-		s.Batcher = batch.New(3, func(ctx context.Context, inputs, outputs []int) error {
+		s.Batcher = newBatcher(3, func(ctx context.Context, inputs, outputs []int) error {
 			deadline, _ := ctx.Deadline()
 			s.trips, s.deadlines = append(s.trips, inputs), append(s.deadlines, deadline)
 			for i, in := range inputs {
@@ -115,6 +119,40 @@ func TestAnOverdueCallDoesNotFailTheOthers(t *testing.T) {
 		for _, a := range []*answer{alone, leader, follower} {
 			assert.ErrorIs(t, a.err, context.DeadlineExceeded)
 		}
+	})
+}
+
+// runOut lets a trip of two calls run out of the first one's time, and returns their answers.
+func (s *store) runOut(t *testing.T, hurry time.Duration) (hurried, patient *answer) {
+	s.call(t.Context(), 0)
+	ctx, cancel := context.WithTimeout(t.Context(), hurry)
+	t.Cleanup(cancel)
+	hurried, patient = s.call(ctx, 1), s.call(t.Context(), 2)
+	s.end(well)
+	time.Sleep(hurry)
+	s.end(ctx.Err)
+	return hurried, patient
+}
+
+func TestACallGoesAgainIfItsTripRanOutOfAnothersTime(t *testing.T) {
+	withStore(t, func(t *testing.T, s *store) {
+		hurried, patient := s.runOut(t, time.Second)
+		s.end(well)
+		assert.Equal(t, [][]int{{0}, {1, 2}, {2}}, s.trips)
+		assert.ErrorIs(t, hurried.err, context.DeadlineExceeded)
+		assert.Equal(t, answer{out: 4}, *patient)
+	})
+}
+
+func TestATripThatMustNotBeRepeatedIsNot(t *testing.T) {
+	withBatcher(t, batch.NewOnce, func(t *testing.T, s *store) {
+		_, patient := s.runOut(t, time.Second)
+		assert.Equal(t, [][]int{{0}, {1, 2}}, s.trips)
+		assert.ErrorIs(t, patient.err, context.DeadlineExceeded)
+	})
+	withBatcher(t, batch.NewOnce, func(t *testing.T, s *store) {
+		s.runOut(t, time.Millisecond)
+		assert.Equal(t, [][]int{{0}, {2}}, s.trips, "a call with next to no time stays behind")
 	})
 }
 
