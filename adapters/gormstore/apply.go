@@ -1,10 +1,6 @@
 package gormstore
 
 import (
-	"database/sql"
-	"maps"
-	"slices"
-
 	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -56,41 +52,6 @@ func (t *Tables) apply(tx *gorm.DB, changes []thumb.Change) error {
 	}
 	_, err = execAll(tx, undone, func(pairs []thumb.Pair) string {
 		return t.insertNew("thumb_undone") + " (user_id, note_id) VALUES " + list(pairs, pairRow)
-	})
-	return err
-}
-
-// notify makes a note's notification unread for each fan who never thumbed it before.
-func (t *Tables) notify(tx *gorm.DB, added []thumb.Net) error {
-	var pairs []thumb.Pair
-	for _, net := range added {
-		if net.IsNews() {
-			pairs = append(pairs, net.Pair)
-		}
-	}
-	again := map[thumb.Pair]bool{}
-	var pair thumb.Pair
-	err := queryAll(tx, pairs, func(pairs []thumb.Pair) string {
-		return "SELECT user_id, note_id FROM thumb_undone WHERE " + t.amongPairs(pairs)
-	}, func(rows *sql.Rows) error {
-		err := rows.Scan(&pair.User, &pair.Note)
-		again[pair] = true
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	latest := map[thumb.Pair]thumb.Time{} // by author and note
-	for _, net := range added {
-		if net.IsNews() && !again[net.Pair] {
-			key := thumb.Pair{User: net.Author, Note: net.Note}
-			latest[key] = max(latest[key], net.After)
-		}
-	}
-	_, err = execAll(tx, slices.SortedFunc(maps.Keys(latest), thumb.Pair.Compare), func(keys []thumb.Pair) string {
-		return "INSERT INTO thumb_notifications (user_id, note_id, unread, updated) VALUES " + list(keys, func(key thumb.Pair) string {
-			return "(" + number(key.User) + "," + quote(key.Note) + ",1," + number(latest[key]) + ")"
-		}) + t.orElse("unread = 1, updated = CASE WHEN NEW(updated) > updated THEN NEW(updated) ELSE updated END") // partitions drain in any order
 	})
 	return err
 }

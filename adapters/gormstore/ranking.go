@@ -5,12 +5,15 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/singleflight"
 	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/sqldb"
-	"github.com/thumbnote/thumbnote/application/batch"
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -23,54 +26,75 @@ const (
 	slowRanking     = 20 * time.Millisecond
 	slowRankingLife = time.Second
 	rankingsKept    = 8
+	rankingPatience = 30 * time.Second
 )
 
 type ranking struct {
-	scores   []thumb.Score
-	version  int64
-	finished time.Time
-	slow     bool
+	scores          []thumb.Score
+	version         int64
+	began, finished time.Time
 }
 
-func (r ranking) serves(version int64) bool {
+func (r ranking) serves(version int64, asked time.Time) bool {
 	age := time.Since(r.finished)
-	return r.version == version && age < rankingLife || r.slow && age < slowRankingLife
+	return r.began.After(asked) || r.version == version && age < rankingLife || r.finished.Sub(r.began) > slowRanking && age < slowRankingLife
 }
 
-// rankings makes one ranking at a time, for all who wait for it.
-type rankings = *batch.Batcher[int, []thumb.Score]
+// rankings makes each ranking once for all who wait for it, and finishes it even if they give up.
+type rankings struct {
+	kept   *otter.Cache[int, ranking] // by days
+	making singleflight.Group
+	// unusual has the windows other than the default take turns, so that they cannot crowd it out.
+	unusual sync.Mutex
+}
 
-func (t *Tables) newRankings() rankings {
-	kept := map[int]ranking{} // by days
-	return batch.New(256, func(ctx context.Context, asked []int, answers [][]thumb.Score) error {
-		return t.db.Read(ctx, func(db *gorm.DB) error {
-			var version int64
-			if err := db.Raw("SELECT COALESCE(SUM(seq + prior_seq), 0) FROM thumb_checkpoints").Scan(&version).Error; err != nil {
-				return err
-			}
-			for i, days := range asked {
-				if !kept[days].serves(version) {
-					began := time.Now()
-					scores, err := t.rank(db, thumb.At(began)-thumb.Time(days)*thumb.Day)
-					if err != nil {
-						return err
-					}
-					if len(kept) >= rankingsKept {
-						clear(kept)
-					}
-					kept[days] = ranking{scores, version, time.Now(), time.Since(began) > slowRanking}
-				}
-				answers[i] = kept[days].scores
-			}
-			return nil
-		})
-	})
+func newRankings() *rankings {
+	return &rankings{kept: otter.Must(&otter.Options[int, ranking]{MaximumSize: rankingsKept})}
 }
 
 // Ranking implements thumbs.Records.
 func (t *Tables) Ranking(ctx context.Context, days int) ([]thumb.Score, error) {
-	scores, err := t.rankings.Do(ctx, days)
-	return scores, fault.Down("the database", err)
+	asked := time.Now()
+	version, err := t.version(ctx)
+	r, _ := t.rankings.kept.GetIfPresent(days)
+	for err == nil && !r.serves(version, asked) {
+		select {
+		case made := <-t.rankings.making.DoChan(number(days), func() (any, error) { return t.makeRanking(days) }):
+			r, err = made.Val.(ranking), made.Err
+		case <-ctx.Done():
+			err = fault.Down("the database", ctx.Err())
+		}
+	}
+	return r.scores, err
+}
+
+// version changes whenever thumbs do.
+func (t *Tables) version(ctx context.Context) (version int64, err error) {
+	err = t.db.Read(ctx, func(db *gorm.DB) error {
+		return db.Raw("SELECT COALESCE(SUM(seq + prior_seq), 0) FROM thumb_checkpoints").Row().Scan(&version)
+	})
+	return version, err
+}
+
+func (t *Tables) makeRanking(days int) (r ranking, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), rankingPatience)
+	defer cancel()
+	if days != thumbs.DefaultHotDays {
+		t.rankings.unusual.Lock()
+		defer t.rankings.unusual.Unlock()
+	}
+	r.began = time.Now()
+	if r.version, err = t.version(ctx); err != nil {
+		return r, err
+	}
+	err = t.db.Read(ctx, func(db *gorm.DB) (err error) {
+		r.scores, err = t.rank(db, thumb.At(r.began)-thumb.Time(days)*thumb.Day)
+		return err
+	})
+	if r.finished = time.Now(); err == nil {
+		t.rankings.kept.Set(days, r)
+	}
+	return r, err
 }
 
 // rank adds up the tallies of whole days, and counts rows only for the day in which the window opens.

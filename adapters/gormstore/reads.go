@@ -72,10 +72,10 @@ func (t *Tables) history(ctx context.Context, user thumb.UserID, r paging.Reques
 			found = append(found, f)
 			return err
 		})
-		if err != nil {
-			return err
+		var sizes map[thumb.UserID]int64
+		if err == nil && !r.NoTotal {
+			sizes, err = t.sizes(db, []thumb.UserID{user})
 		}
-		sizes, err := t.sizes(db, []thumb.UserID{user})
 		page = paging.New(r, found, int(sizes[user]))
 		return err
 	})

@@ -13,15 +13,14 @@ type Tables struct {
 	db       *sqldb.DB
 	parts    int
 	tallies  []tally
-	rankings rankings
+	rankings *rankings
 }
 
 // New prepares the tables for users who are split over so many partitions.
 func New(db *sqldb.DB, parts int) *Tables {
 	db.Require(sqldb.Schema{Folder: "thumbs", Versions: "thumbs_versions"})
-	t := &Tables{db: db, parts: parts}
+	t := &Tables{db: db, parts: parts, rankings: newRankings()}
 	t.tallies = t.newTallies()
-	t.rankings = t.newRankings()
 	return t
 }
 

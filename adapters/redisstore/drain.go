@@ -15,7 +15,7 @@ import (
 
 const (
 	// changesPerStep bounds the memory of a drain, and how long it holds the checkpoint.
-	changesPerStep = 20_000
+	changesPerStep = 50_000
 	stepPatience   = 30 * time.Second
 )
 

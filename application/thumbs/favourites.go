@@ -80,7 +80,7 @@ func (s *Service) EachFavourite(ctx context.Context, user thumb.UserID, visit fu
 
 // walk visits a user's whole history, a chunk at a time.
 func (s *Service) walk(ctx context.Context, user thumb.UserID, visit func([]thumb.Favourite) error) error {
-	for r := (paging.Request{Size: Chunk}); ; {
+	for r := (paging.Request{Size: Chunk, NoTotal: true}); ; {
 		page, err := s.store.History(ctx, user, r)
 		if err != nil || len(page.Records) == 0 {
 			return err

@@ -14,6 +14,8 @@ type Request struct {
 	Size  int
 	Skip  int
 	After *Cursor
+	// NoTotal lets a store leave out the page's Total.
+	NoTotal bool
 }
 
 // Numbered asks for a page by its number, from 1.
