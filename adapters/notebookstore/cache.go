@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	cacheSize = 200_000
+	cacheSize     = 200_000
+	reloadsAtOnce = 10_000
 	// An entry is read again after reloadAfter, in case of an edit by hand, which
 	// the feed does not tell of. If that fails it serves until staleAfter.
 	reloadAfter = 5 * time.Minute
@@ -90,20 +91,30 @@ func (c *cache[K, V]) get(ctx context.Context, keys []K, values []*V) error {
 	return nil
 }
 
-func (c *cache[K, V]) drop(key K) {
+// reload does what it can: whatever it leaves out is read when next asked for.
+func (c *cache[K, V]) reload(ctx context.Context, keys []K) {
+	if len(keys) > 0 {
+		_, _ = c.loads.Do(ctx, keys[:min(len(keys), reloadsAtOnce)])
+	}
+}
+
+func (c *cache[K, V]) drop(key K) (held bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.drops++
-	c.entries.Invalidate(key)
+	_, held = c.entries.Invalidate(key)
+	return held
 }
 
-func (c *cache[K, V]) dropAll(stale func(*V) bool) {
+func (c *cache[K, V]) dropAll(stale func(*V) bool) (dropped []K) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.drops++
 	for key, e := range c.entries.All() {
 		if stale(e.value) {
 			c.entries.Invalidate(key)
+			dropped = append(dropped, key)
 		}
 	}
+	return dropped
 }

@@ -2,13 +2,11 @@ package notebookstore
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
 	"gorm.io/gorm"
 
-	"github.com/thumbnote/thumbnote/adapters/sqldb"
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -25,28 +23,25 @@ var started = time.Now()
 
 // feed follows the changes that all instances record.
 type feed struct {
-	db         *sqldb.DB
-	forget     func(*change)
+	*Store
 	reads      *batch.Batcher[struct{}, struct{}]
 	seen       thumb.Time   // the last revision read
 	freshUntil atomic.Int64 // since started
 }
 
-func newFeed(db *sqldb.DB, forget func(*change)) *feed {
-	f := &feed{db: db, forget: forget}
+func newFeed(s *Store) *feed {
+	f := &feed{Store: s}
 	f.reads = batch.New(1<<16, func(ctx context.Context, _, _ []struct{}) error { return f.read(ctx) })
 	return f
 }
 
 // follow makes the caches fresh as of now. While the database fails they stay as they are.
 func (f *feed) follow(ctx context.Context, now time.Duration) error {
-	for int64(now) >= f.freshUntil.Load() && f.db.Err() == nil {
-		// A read that only ran out of another caller's time is no failure of the database.
-		if _, err := f.reads.Do(ctx, struct{}{}); ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
-			return fault.Down("the database", ctx.Err())
-		}
+	if int64(now) < f.freshUntil.Load() || f.db.Err() != nil {
+		return nil
 	}
-	return nil
+	_, _ = f.reads.Do(ctx, struct{}{})
+	return fault.Down("the database", ctx.Err())
 }
 
 func (f *feed) read(ctx context.Context) error {
@@ -60,17 +55,15 @@ func (f *feed) read(ctx context.Context) error {
 			return err
 		}
 		if len(changes) > 0 && len(changes) < changesPerRead && changes[0].Revision == f.seen {
-			for _, c := range changes[1:] {
-				f.forget(&c)
-				f.seen = c.Revision
-			}
+			f.refresh(ctx, changes[1:]...)
+			f.seen = changes[len(changes)-1].Revision
 		} else {
 			// The trail is lost: it was pruned, or the database was restored.
 			var notebook notebookRow
 			if err := db.Take(&notebook, 1).Error; err != nil {
 				return err
 			}
-			f.forget(nil)
+			f.forgetAll()
 			f.seen = notebook.Revision
 		}
 		f.freshUntil.Store(int64(began + freshFor))

@@ -52,11 +52,27 @@ func (h Host) Notes(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID
 		return nil, err
 	}
 	for i, n := range notes {
-		if !note.Visible(n, viewer) {
+		if n != nil && !note.Visible(n, viewer) {
+			if err := h.refuse(n.ID); err != nil {
+				return nil, err
+			}
 			notes[i] = nil
 		}
 	}
 	return notes, nil
+}
+
+// refuse makes a private note pass for a missing one in an outage too. A missing
+// note is then known only if it was asked for before, and is otherwise an error.
+func (h Host) refuse(id thumb.NoteID) error {
+	if _, before := h.refused.GetIfPresent(id); before {
+		return nil
+	}
+	err := h.db.Err()
+	if err == nil {
+		h.refused.Set(id, struct{}{})
+	}
+	return err
 }
 
 // Matching implements thumbs.Host. It compares bytes, so every language and sign is literal.

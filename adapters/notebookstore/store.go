@@ -10,11 +10,13 @@ import (
 	"context"
 	"time"
 
+	"github.com/maypok86/otter/v2"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/sqldb"
 	"github.com/thumbnote/thumbnote/domain/account"
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -27,13 +29,15 @@ type Store struct {
 	feed      *feed
 	sessions  *cache[account.Digest, account.Session]
 	summaries *cache[thumb.NoteID, thumb.Note]
+	refused   *otter.Cache[thumb.NoteID, struct{}] // private notes that others have asked for
+	writing   chan struct{}
 }
 
 // New prepares the notebook's tables.
 func New(db *sqldb.DB) *Store {
 	db.Require(sqldb.Schema{Folder: "notebook", Versions: "versions"})
-	s := &Store{db: db}
-	s.feed = newFeed(db, s.forget)
+	s := &Store{db: db, writing: make(chan struct{}, 1), refused: otter.Must(&otter.Options[thumb.NoteID, struct{}]{MaximumSize: cacheSize})}
+	s.feed = newFeed(s)
 	// Anyone can make up tokens, so unknown ones are not remembered.
 	s.sessions = newCache(s.feed, s.loadSessions, false)
 	s.summaries = newCache(s.feed, s.loadSummaries, true)
@@ -62,6 +66,13 @@ func (change) TableName() string { return "notebook_changes" }
 
 // write runs a transaction, and records its change for every instance.
 func (s *Store) write(ctx context.Context, changed change, write func(tx *gorm.DB, notebook *notebookRow) error) error {
+	// Writes wait their turn here. At the row they would each hold a connection that thumbs need.
+	select {
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
+	case <-ctx.Done():
+		return fault.Down("the database", ctx.Err())
+	}
 	sent := false
 	err := s.db.Write(ctx, func(tx *gorm.DB) error {
 		var notebook notebookRow
@@ -83,23 +94,33 @@ func (s *Store) write(ctx context.Context, changed change, write func(tx *gorm.D
 		return tx.Save(&notebook).Error
 	})
 	if sent { // a commit that failed may have happened all the same
-		s.forget(&changed)
+		s.refresh(ctx, changed)
 	}
 	return err
 }
 
-// forget drops what a change made stale, or with nil everything.
-func (s *Store) forget(c *change) {
-	switch {
-	case c == nil:
-		s.sessions.dropAll(func(*account.Session) bool { return true })
-		s.summaries.dropAll(func(*thumb.Note) bool { return true })
-	case c.UserID != 0:
-		s.sessions.dropAll(func(session *account.Session) bool { return session.ID == c.UserID })
-		s.summaries.dropAll(func(n *thumb.Note) bool { return n != nil && n.Author == c.UserID })
-	case c.NoteID != "":
-		s.summaries.drop(c.NoteID)
-	case len(c.Digest) == len(account.Digest{}):
-		s.sessions.drop(account.Digest(c.Digest))
+// refresh drops what changes made stale, and reads it again so that it is there in an outage.
+func (s *Store) refresh(ctx context.Context, changes ...change) {
+	var digests []account.Digest
+	var notes []thumb.NoteID
+	for _, c := range changes {
+		switch {
+		case c.UserID != 0:
+			digests = append(digests, s.sessions.dropAll(func(session *account.Session) bool { return session.ID == c.UserID })...)
+			notes = append(notes, s.summaries.dropAll(func(n *thumb.Note) bool { return n != nil && n.Author == c.UserID })...)
+		case c.NoteID != "":
+			if s.summaries.drop(c.NoteID) {
+				notes = append(notes, c.NoteID)
+			}
+		case len(c.Digest) == len(account.Digest{}):
+			s.sessions.drop(account.Digest(c.Digest))
+		}
 	}
+	s.sessions.reload(ctx, digests)
+	s.summaries.reload(ctx, notes)
+}
+
+func (s *Store) forgetAll() {
+	s.sessions.dropAll(func(*account.Session) bool { return true })
+	s.summaries.dropAll(func(*thumb.Note) bool { return true })
 }

@@ -76,9 +76,7 @@ func (w *workload) outage(store string, strike blow) {
 }
 
 // warm has every instance see the users and notes, since only those outlast MySQL.
-// For a second after a note is written, an instance may still drop what it has of it.
 func (w *workload) warm() {
-	time.Sleep(time.Until(w.written.Add(time.Second)))
 	for _, server := range w.servers {
 		for _, user := range w.users {
 			untilServed[[]stateJSON](w.t, func() reply {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -69,7 +70,6 @@ func TestFaultOfMySQLFillsTheBacklogToItsLimit(t *testing.T) {
 	server.await("/readyz")
 	ann := server.admin()
 	note := ann.write("Tea", "Warm the pot.")
-	time.Sleep(time.Second) // for which an instance may still drop what it has of a new note
 	untilServed[[]stateJSON](t, func() reply { return ann.status(note) })
 	untilServed[stateJSON](t, func() reply { return ann.set(note, false) })
 
@@ -91,6 +91,33 @@ func TestFaultOfMySQLFillsTheBacklogToItsLimit(t *testing.T) {
 		assert.Zero(c, server.metric(c, "thumbnote_backlog_changes"))
 	})
 	assert.Equal(t, stateJSON{note, false, 0}, untilServed[stateJSON](t, func() reply { return ann.set(note, false) }))
+}
+
+func TestFaultOfMySQLKeepsWhatWasSeenAndRevealsNothing(t *testing.T) {
+	t.Parallel()
+	s, mysqlLink, _ := linkedSite(t, sharedMySQL(t), sharedDurable(t))
+	server := s.launchMonitored()
+	server.await("/readyz")
+	ann, bo := server.register("Ann"), server.register("Bo")
+	edited, hidden, secret := ann.write("Tea", ""), ann.write("Rye", ""), ann.write("Diary", "")
+	bo.thumb(edited, hidden)
+	ann.thumb(secret)
+	for _, note := range []string{hidden, secret} {
+		data[bool](t, ann.post("/api/note/update", object{"id": note, "isPublic": 0}))
+	}
+	require.Equal(t, []string{hidden, edited}, bo.favourites(t))
+	data[bool](t, ann.post("/api/note/update", object{"id": edited, "noteTitle": "Green tea"}))
+	time.Sleep(time.Second) // after which the instance reads its own changes back
+	data[object](t, bo.get("/api/user/get/login"))
+
+	mysqlLink.cut(t)
+	server.awaitStore(t, "sql", false)
+	page := data[pageJSON[noteJSON]](t, bo.get("/api/note/list/myfavorite"))
+	require.Len(t, page.Records, 2)
+	assert.True(t, page.Records[0].Unavailable)
+	assert.Equal(t, "Green tea", page.Records[1].NoteTitle)
+	assert.False(t, data[bool](t, bo.toggle(edited)))
+	assert.Equal(t, bo.status("neverExisted").body, bo.status(secret).body)
 }
 
 func TestFaultyCountIsRepairedByTheScheduledJobAlone(t *testing.T) {
@@ -177,4 +204,29 @@ func TestFaultWindowOfPrivacyAndSignOutIsOneSecond(t *testing.T) {
 			time.Sleep(time.Second)
 		}
 	}
+}
+
+func TestFaultOfABlockedWriteLeavesThumbsTheirConnections(t *testing.T) {
+	t.Parallel()
+	s := durableSite(t)
+	ann, db := s.serve().register("Ann"), s.sql()
+	note := ann.write("Tea", "")
+	blocker, err := db.Begin()
+	require.NoError(t, err)
+	_, err = blocker.Exec("SELECT * FROM notebook FOR UPDATE")
+	require.NoError(t, err)
+	var writes sync.WaitGroup
+	for range 30 {
+		writes.Go(func() { ann.post("/api/note/add", object{"noteTitle": "Blocked"}) })
+	}
+	var waiting int
+	eventually(t, func(c *assert.CollectT) {
+		const blocked = "SELECT COUNT(*) FROM information_schema.processlist WHERE db = DATABASE() AND info LIKE 'SELECT * FROM `notebook`%'"
+		require.NoError(c, db.QueryRow(blocked).Scan(&waiting))
+		require.Positive(c, waiting)
+	})
+	ann.thumb(note)
+	assert.Less(t, waiting, 5, "the others queue in the process")
+	require.NoError(t, blocker.Rollback())
+	writes.Wait()
 }

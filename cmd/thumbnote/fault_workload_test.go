@@ -19,11 +19,10 @@ const writersPerServer = 3
 // workload is a rig's users thumbing, setting and reading some new notes, on every instance.
 type workload struct {
 	*rig
-	t       *testing.T
-	notes   []string
-	stop    func()
-	written time.Time      // when the notes were
-	acks    []atomic.Int64 // of each writer
+	t     *testing.T
+	notes []string
+	stop  func()
+	acks  []atomic.Int64 // of each writer
 
 	mu      sync.Mutex
 	history []observed
@@ -64,7 +63,6 @@ func (r *rig) startWorkload(t *testing.T, seed uint64, notes int) *workload {
 			return r.users[0].post("/api/note/add", object{"noteTitle": "Tea", "noteText": "Warm the pot.", "isPublic": 1})
 		}))
 	}
-	w.written = time.Now()
 	w.tally()
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
