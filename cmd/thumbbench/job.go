@@ -11,7 +11,8 @@ import (
 const jobChanges = 1_000_000
 
 // job times the persistence job over a million undrained thumbs, beside plain
-// inserts of as many rows, in as random an order, into a table like thumbs.
+// inserts of as many rows, in as random an order, into a table like thumbs,
+// with as many to a transaction.
 func (b *bench) job() {
 	s := b.fullSite(true)
 	filler := s.ready(drainOff)
@@ -47,7 +48,7 @@ func (b *bench) job() {
 	plain := timed(func() {
 		// Each note comes once to each user, and the times rise, as they do in the log.
 		users := p.Perm(s.data.users)
-		s.insert("plain", jobChanges, 1, func(i int) string {
+		s.insert("plain", jobChanges, 50, func(i int) string {
 			user, turn := users[i%len(users)], i/len(users)
 			when := (began + thumb.Time(i)).UTC().Format("2006-01-02 15:04:05.000000")
 			return fmt.Sprintf("%d,'%s','%s'", user, noteID((user*7919+turn*7)%s.data.notes+1), when)
@@ -55,7 +56,7 @@ func (b *bench) job() {
 	})
 	rate, plainRate := float64(report.Drained)/took.Seconds(), jobChanges/plain.Seconds()
 	b.report.fact("The job over a million undrained changes", "half the rate of plain inserts; 200 MB",
-		fmt.Sprintf("%s, %.2f of plain inserts' %s; %d MB", perSecond(rate), rate/plainRate, perSecond(plainRate), memory))
+		fmt.Sprintf("changes at %s, which is %.2f of plain rows at %s; %d MB", perSecond(rate), rate/plainRate, perSecond(plainRate), memory))
 	b.report.fact("Thumbs during that job", "go on",
 		fmt.Sprintf("%d sent, none failed; median %s, slowest %s", len(waits), brief(median(waits, time.Duration.Seconds)), brief(slices.Max(waits))))
 }

@@ -65,7 +65,8 @@ type side struct {
 	server
 	work   workload
 	verify func() // fails unless its counts equal its rows
-	after  func() // runs the moment that a load ends
+	// before and after, if set, run just around each load.
+	before, after func()
 }
 
 func (s side) doing(work workload) side {
@@ -84,19 +85,20 @@ type result struct {
 	app, redis, mysql                  time.Duration
 }
 
-func (r result) rate() float64 { return float64(r.Requests) / float64(r.Micros) * 1e6 }
+func (r result) rate() float64 { return float64(r.Requests-r.Errors) / float64(r.Micros) * 1e6 }
 
 const (
 	connections = 64
-	// requestsPerSecond is more than any side reaches, so that no run repeats its list.
+	// No side that touches a store comes to the end of its list, where it would begin again.
 	requestsPerSecond = 80_000
+	longestList       = 500_000
 )
 
 // load drives one side with wrk. A seed gives every side the same requests.
 func (s *site) load(side side, conns, seed int, length time.Duration) (r result) {
 	var list bytes.Buffer
 	p := s.data.picker(seed)
-	for range requestsPerSecond * int(length.Seconds()) {
+	for range min(requestsPerSecond*int(length.Seconds()), longestList) {
 		r := side.work(p)
 		fmt.Fprintf(&list, "%s %s HTTP/1.1\tHost: bench\tAuthorization: Bearer %s\t", r.method, r.path, token(r.user))
 		if r.body != "" {
@@ -111,6 +113,9 @@ func (s *site) load(side side, conns, seed int, length time.Duration) (r result)
 	check(file.Sync()) // or the stores' first sync would pay for it
 	check(file.Close())
 
+	if s.settle(); side.before != nil {
+		side.before()
+	}
 	app, redis, mysql := cpuTime([]int{side.pid}), cpuTime(s.redisPIDs), cpuTime(s.mysqlPIDs)
 	printed := output(exec.CommandContext(s.ctx, "wrk", "--threads", "1", "--connections", strconv.Itoa(conns), "--timeout", "5s",
 		"--duration", strconv.Itoa(int(length.Seconds()))+"s", "--script", script, side.url, "--", requests))
@@ -118,9 +123,20 @@ func (s *site) load(side side, conns, seed int, length time.Duration) (r result)
 	if side.after != nil {
 		side.after()
 	}
+	s.report.errors += r.Errors
 	each := time.Duration(max(r.Requests, 1))
 	r.app, r.redis, r.mysql = (cpuTime([]int{side.pid})-app)/each, (cpuTime(s.redisPIDs)-redis)/each, (cpuTime(s.mysqlPIDs)-mysql)/each
 	return r
+}
+
+// settle waits until the stores have no work left from the load before.
+func (s *site) settle() {
+	stores := slices.Concat(s.redisPIDs, s.mysqlPIDs)
+	s.await(func() bool {
+		used := cpuTime(stores)
+		time.Sleep(250 * time.Millisecond)
+		return cpuTime(stores)-used <= 40*time.Millisecond
+	})
 }
 
 // race runs the sides in turn, round after round, after a second's warm-up.
@@ -131,10 +147,12 @@ func (s *site) race(conns int, sides ...side) []result {
 	for _, side := range sides {
 		s.load(side, conns, s.seeds, time.Second)
 	}
-	for range s.Rounds {
+	for round := range s.Rounds {
 		s.seeds++
-		for i, side := range sides {
-			run := s.load(side, conns, s.seeds, s.Length)
+		for turn := range sides {
+			i := (turn + round) % len(sides) // no side always runs in the other's wake
+			side := sides[i]
+			run := s.load(side, conns, s.seeds, s.Length*time.Duration(max(s.stretch, 1)))
 			progress("  %-12s %7.0f/s  p50 %5d µs  p99 %6d µs  %d errors  app %v redis %v mysql %v",
 				side.name, run.rate(), run.P50, run.P99, run.Errors, run.app, run.redis, run.mysql)
 			if runs[i] = append(runs[i], run); side.verify != nil {

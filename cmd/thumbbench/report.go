@@ -19,6 +19,7 @@ import (
 // report gathers the figures, and writes them as Markdown.
 type report struct {
 	method, redis, mysql string
+	errors               int
 	races, flats         []race
 	facts, costs         [][]string
 	routes               []string
@@ -92,8 +93,8 @@ func (r *report) machine() string {
 		version, _, _ := strings.Cut(r.mysql, "-0")
 		servers = fmt.Sprintf(", Redis %s and %s", r.redis, version)
 	}
-	return fmt.Sprintf("Measured on %s, on %d cores of %s, with %s%s. %s\n",
-		time.Now().Format(time.DateOnly), runtime.NumCPU(), cpu, runtime.Version(), servers, r.method)
+	return fmt.Sprintf("Measured on %s, on %d cores of %s, with %s%s. %s Failed requests, in all runs: %d.\n",
+		time.Now().Format(time.DateOnly), runtime.NumCPU(), cpu, runtime.Version(), servers, r.method, r.errors)
 }
 
 func table(title string, rows [][]string, columns ...string) string {

@@ -12,9 +12,23 @@ func (b *bench) largeFull() {
 	s, product := b.large(func() *site { return b.fullSite(true) })
 	s.coldUser(product.server)
 
-	// Nothing is warmed: most users are met for the first time, in Redis and in the process.
 	check(product.stop())
-	s.versus("Thumbs, 100,000 users, cold and skewed", 0, spreadThumbs, s.product(drainOff), s.scriptBaseline())
+	product, script := s.product(drainOff), s.scriptBaseline()
+	cold := product
+	cold.before = func() { s.chill(product.server) }
+	s.versus("Thumbs, 100,000 users, caches emptied", 0, spreadThumbs, cold, script)
+	s.warm(product.server)
+	s.versus("Thumbs, 100,000 users, warm", 0, spreadThumbs, product, script)
+}
+
+// chill empties the product's caches as a restore would: Redis's by ending its
+// epoch, and the process's by breaking the trail of changes. The baseline's stay warm.
+func (s *site) chill(product server) {
+	check(s.redis.HDel(s.ctx, "bench:{all}:meta", "lineage").Err())
+	s.exec("UPDATE notebook SET revision = revision + 1", "DELETE FROM notebook_changes",
+		"INSERT INTO notebook_changes SELECT revision, 0, '', NULL FROM notebook")
+	time.Sleep(time.Second)
+	favourites(casual, "").send(product)
 }
 
 func (b *bench) largeEmbedded() {
@@ -48,6 +62,7 @@ func (s *site) flat(product side) {
 	}
 	pair := func(measure string, big, little workload) {
 		progress(" %s", measure)
+		product.after = func() { s.await(func() bool { return backlog(product.server) == 0 }) }
 		results := s.race(connections, readOnly(product).called("large").doing(big), readOnly(product).called("small").doing(little))
 		s.report.flats = append(s.report.flats, race{measure + ", " + s.mode(), "", 0, results[0], results[1]})
 	}

@@ -26,6 +26,7 @@ type site struct {
 	redisPIDs []int
 	mysqlPIDs []int
 	data      dataset
+	stretch   int // makes the site's runs so many times as long
 }
 
 func (b *bench) embeddedSite() *site {

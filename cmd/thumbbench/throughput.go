@@ -45,6 +45,7 @@ func (b *bench) durable() {
 func (b *bench) drain() {
 	s := b.fullSite(true)
 	product := s.ready()
+	s.stretch = 4 // so that the last second's drain, which comes after the run, counts for little
 	var slowest time.Duration
 	product.after = func() { slowest = max(slowest, b.await(func() bool { return backlog(product.server) == 0 })) }
 	b.report.cost("Thumb, drained each second", s.versus("Thumbs, default drain", 5, spreadThumbs, product, s.sqlBaseline()))
