@@ -28,8 +28,8 @@ type Config struct {
 	TrustRedis     bool          `env:"TRUST_REDIS"`
 	DrainEvery     time.Duration `env:"DRAIN_EVERY"     envDefault:"1s"`
 	PersistCron    string        `env:"PERSIST_CRON"`
-	MaxBacklog     int64         `env:"MAX_BACKLOG"`
-	CacheIdle      time.Duration `env:"CACHE_IDLE"`
+	MaxBacklog     int64         `env:"MAX_BACKLOG"     envDefault:"5000000"`
+	CacheIdle      time.Duration `env:"CACHE_IDLE"      envDefault:"1h"`
 	RateLimits     bool          `env:"RATE_LIMITS"     envDefault:"true"`
 	Registration   bool          `env:"REGISTRATION"    envDefault:"true"`
 	TrustedProxies []string      `env:"TRUSTED_PROXIES"`
@@ -50,7 +50,7 @@ func Read(environ []string) (Config, error) {
 	}
 	return c, errors.Join(err,
 		Blame("Addr", checkAddr(c.Addr)), Blame("MetricsAddr", checkAddr(c.MetricsAddr)),
-		Blame("DrainEvery", checkSign(c.DrainEvery)), Blame("MaxBacklog", checkSign(c.MaxBacklog)), Blame("CacheIdle", checkSign(c.CacheIdle)))
+		Blame("DrainEvery", atLeast(c.DrainEvery, 0)), Blame("MaxBacklog", atLeast(c.MaxBacklog, 1)), Blame("CacheIdle", atLeast(c.CacheIdle, 1)))
 }
 
 var forms = map[string]string{
@@ -77,9 +77,9 @@ func checkAddr(addr string) error {
 	return nil
 }
 
-func checkSign[N ~int64](n N) error {
-	if n < 0 {
-		return errors.New("must not be negative")
+func atLeast[N ~int64](n, least N) error {
+	if n < least {
+		return fmt.Errorf("must be at least %v", least)
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ type Request struct {
 
 // Serve admits a request and hands it to serve. It returns the failure of either.
 func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err error) {
-	r := &Request{Gin: c, Message: fault.Text{English: "ok", Chinese: "成功"}}
+	r := &Request{Gin: c, Message: OK}
 	if reads := c.Request.Method == http.MethodGet || c.Request.Method == http.MethodHead; !reads || rule.Changes {
 		if g.fromOtherSite(c.Request, reads) {
 			return errOtherSite
@@ -119,7 +119,7 @@ func JSON[T any](g *Gate, rule Rule, handle func(*Request) (T, error)) gin.Handl
 	serve := func(r *Request) error {
 		data, err := handle(r)
 		if err == nil {
-			reply(r.Gin, http.StatusOK, &envelope[T]{Data: data, Message: Say(r.Gin.Request, r.Message)})
+			Succeed(r.Gin, data, r.Message)
 		}
 		return err
 	}

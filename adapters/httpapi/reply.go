@@ -51,6 +51,14 @@ func Explain(c *gin.Context, err error) (*fault.Error, int) {
 	return shown, status
 }
 
+// OK is the message of a success that has nothing more to say.
+var OK = fault.Text{English: "ok", Chinese: "成功"}
+
+// Succeed replies with data.
+func Succeed[T any](c *gin.Context, data T, message fault.Text) {
+	reply(c, http.StatusOK, &envelope[T]{Data: data, Message: Say(c.Request, message)})
+}
+
 // Fail replies with an error.
 func Fail(c *gin.Context, err error) {
 	shown, status := Explain(c, err)

@@ -25,7 +25,7 @@ func MountOperations(router *gin.Engine, gate *httpapi.Gate, ready func() error,
 				httpapi.Fail(c, err)
 				return
 			}
-			c.JSON(http.StatusOK, gin.H{"code": 0, "data": true, "message": "ok"})
+			httpapi.Succeed(c, true, httpapi.OK)
 		}
 	}
 	methods := []string{http.MethodGet, http.MethodHead}

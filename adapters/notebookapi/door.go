@@ -21,8 +21,11 @@ import (
 
 const cookieName = "thumbnote_token"
 
-// PasswordPatience leaves a route that hashes a password the time to wait its turn.
-const PasswordPatience = 15 * time.Second
+// The rules of routes that hash a password, which need the time to wait their turn.
+var (
+	Entering   = httpapi.Rule{Access: httpapi.Everyone, Patience: 15 * time.Second}
+	Confirming = httpapi.Rule{Access: httpapi.Users, Patience: Entering.Patience}
+)
 
 // Door is where accounts meet HTTP, for the API and the pages alike: tokens and
 // cookies, and the limits on registering and on guessing passwords.

@@ -17,14 +17,13 @@ type api struct {
 func Mount(group *gin.RouterGroup, gate *httpapi.Gate, door *Door, notes *notebook.Notes) {
 	a := api{door, notes}
 	users, everyone := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}
-	entering, confirming := httpapi.Rule{Access: httpapi.Everyone, Patience: PasswordPatience}, httpapi.Rule{Patience: PasswordPatience}
 
-	group.POST("/user/register", httpapi.JSON(gate, entering, a.register))
-	group.POST("/user/login", httpapi.JSON(gate, entering, a.signIn))
+	group.POST("/user/register", httpapi.JSON(gate, Entering, a.register))
+	group.POST("/user/login", httpapi.JSON(gate, Entering, a.signIn))
 	group.GET("/user/get/login", httpapi.JSON(gate, users, a.me))
 	group.POST("/user/logout", httpapi.JSON(gate, users, a.signOut))
-	group.POST("/user/password", httpapi.JSON(gate, confirming, a.changePassword))
-	group.POST("/user/delete", httpapi.JSON(gate, confirming, a.deleteAccount))
+	group.POST("/user/password", httpapi.JSON(gate, Confirming, a.changePassword))
+	group.POST("/user/delete", httpapi.JSON(gate, Confirming, a.deleteAccount))
 
 	group.POST("/note/add", httpapi.JSON(gate, users, a.addNote))
 	group.POST("/note/update", httpapi.JSON(gate, users, a.updateNote))

@@ -21,8 +21,8 @@ type stateView struct {
 	ThumbNum int64        `json:"thumbNum"`
 }
 
-// Said is what a user is told once their thumb stands, or no longer does.
-func Said(on bool) fault.Text {
+// said is what a user is told once their thumb stands, or no longer does.
+func said(on bool) fault.Text {
 	if on {
 		return fault.Text{English: "Added to your favourites", Chinese: "已放入收藏夹"}
 	}
@@ -47,7 +47,7 @@ func (a api) toggle(r *httpapi.Request) (bool, error) {
 		return false, err
 	}
 	on, err := a.thumbs.Toggle(r, pair)
-	r.Message = Said(on)
+	r.Message = said(on)
 	return on, err
 }
 
@@ -60,7 +60,7 @@ func (a api) set(r *httpapi.Request) (stateView, error) {
 		return stateView{}, fault.Missing("hasThumb")
 	}
 	state, err := a.thumbs.Set(r, pair, *on)
-	r.Message = Said(state.On)
+	r.Message = said(state.On)
 	return stateView{pair.Note, state.On, state.Count}, err
 }
 
@@ -68,6 +68,9 @@ func (a api) status(r *httpapi.Request) ([]stateView, error) {
 	query, err := r.Query()
 	if err != nil {
 		return nil, err
+	}
+	if query.Get("noteIds") == "" {
+		return nil, fault.Missing("noteIds")
 	}
 	texts := strings.SplitN(strings.Join(query.Values["noteIds"], ","), ",", maxStatusNotes+1)
 	if len(texts) > maxStatusNotes {

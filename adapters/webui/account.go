@@ -1,11 +1,6 @@
 package webui
 
-import (
-	"errors"
-
-	"github.com/thumbnote/thumbnote/domain/account"
-	"github.com/thumbnote/thumbnote/domain/fault"
-)
+import "github.com/thumbnote/thumbnote/domain/account"
 
 type accountPage struct {
 	MinPassword int
@@ -21,22 +16,14 @@ func (v *visit) showAccount() error {
 
 func (v *visit) changePassword() error {
 	if err := v.door.ChangePassword(v.Request, v.form.Get("userPassword"), v.form.Get("newPassword")); err != nil {
-		return blamePassword(err)
+		return err
 	}
 	return v.redirect("/account?done=password")
 }
 
 func (v *visit) deleteAccount() error {
 	if err := v.door.Delete(v.Request, v.form.Get("userPassword")); err != nil {
-		return blamePassword(err)
+		return err
 	}
 	return v.redirect("/login?done=deleted")
-}
-
-// blamePassword rewords the sign-in's refusal for a form that asks for no account.
-func blamePassword(err error) error {
-	if errors.Is(err, account.ErrWrongPassword) {
-		return fault.New(fault.SignedOut, "userPassword is wrong", "userPassword 错误")
-	}
-	return err
 }

@@ -43,8 +43,7 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, door *notebookapi.Door, notes
 	}
 	s := &site{gate, door, notes, service, job, limit, pages}
 	users, everyone, admins := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}, httpapi.Rule{Access: httpapi.Admins}
-	entering := httpapi.Rule{Access: httpapi.Everyone, Patience: notebookapi.PasswordPatience}
-	confirming := httpapi.Rule{Patience: notebookapi.PasswordPatience}
+	entering, confirming := notebookapi.Entering, notebookapi.Confirming
 
 	reads := []string{http.MethodGet, http.MethodHead}
 	get := func(path string, rule httpapi.Rule, show step) {

@@ -69,7 +69,7 @@ func (a *Accounts) ChangePassword(ctx context.Context, user account.Account, tok
 	if err != nil {
 		return err
 	}
-	if _, err := a.verify(ctx, user.Login, current); err != nil {
+	if err := a.confirm(ctx, user, current); err != nil {
 		return err
 	}
 	return a.store.SetPassword(ctx, user.ID, hash, token.Digest())
@@ -77,7 +77,7 @@ func (a *Accounts) ChangePassword(ctx context.Context, user account.Account, tok
 
 // Delete removes a user with their notes at once, and their thumbs within seconds.
 func (a *Accounts) Delete(ctx context.Context, user account.Account, password string) error {
-	if _, err := a.verify(ctx, user.Login, password); err != nil {
+	if err := a.confirm(ctx, user, password); err != nil {
 		return err
 	}
 	if err := a.thumbs.DeleteUser(ctx, user.ID); err != nil {
@@ -115,6 +115,17 @@ func (a *Accounts) hash(ctx context.Context, field, password string) (string, er
 		return "", err
 	}
 	return a.hasher.Hash(ctx, password)
+}
+
+// confirm checks the password of a user who is signed in, so that only it can be wrong.
+func (a *Accounts) confirm(ctx context.Context, user account.Account, password string) error {
+	_, err := a.verify(ctx, user.Login, password)
+	if errors.Is(err, account.ErrWrongPassword) {
+		wrong := fault.New(fault.SignedOut, "userPassword is wrong", "userPassword 错误")
+		wrong.Cause = err
+		return wrong
+	}
+	return err
 }
 
 func (a *Accounts) verify(ctx context.Context, login, password string) (Credentials, error) {

@@ -17,16 +17,23 @@ type accountArgument struct {
 	Account string `arg:"" help:"The name that the user signs in with."`
 }
 
-// on does something to the account, and prints what that returns.
+// on does something to an account that exists.
 func (a accountArgument) on(w world, work func(toolbox) (string, error)) error {
-	return w.withTools(func(tools toolbox) error {
+	return w.withNotebook(a.print(w, work))
+}
+
+// print has some work print its result.
+func (a accountArgument) print(w world, work func(toolbox) (string, error)) func(toolbox) error {
+	return func(tools toolbox) error {
+		// The same command in another terminal may mean another notebook.
+		fmt.Fprintln(w.err, "database:", tools.Stores.DB.Name())
 		result, err := work(tools)
 		if err != nil {
 			return fmt.Errorf("%s: %w", a.Account, err)
 		}
 		_, err = fmt.Fprintln(w.out, result)
 		return err
-	})
+	}
 }
 
 type (
@@ -53,9 +60,9 @@ func (c resetCommand) Run(w world) error {
 }
 
 func (c addCommand) Run(w world) error {
-	return c.on(w, func(t toolbox) (string, error) {
+	return w.withTools(c.print(w, func(t toolbox) (string, error) { // the first account can come before the first start
 		password := account.NewPassword()
 		_, err := t.Accounts.Register(w.ctx, c.Account, password, "")
 		return password, err
-	})
+	}))
 }

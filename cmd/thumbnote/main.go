@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -49,6 +50,9 @@ type world struct {
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "help" {
+		os.Args = append(slices.Delete(os.Args, 1, 2), "--help")
+	}
 	chosen := kong.Parse(new(commands), kong.Name("thumbnote"), kong.Description(description),
 		kong.Vars{"version": "thumbnote " + fullVersion()}, kong.ShortUsageOnError())
 	if err := run(chosen); err != nil {
