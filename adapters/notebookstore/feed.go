@@ -37,10 +37,12 @@ func newFeed(s *Store) *feed {
 
 // follow makes the caches fresh as of now. While the database fails they stay as they are.
 func (f *feed) follow(ctx context.Context, now time.Duration) error {
-	if int64(now) < f.freshUntil.Load() || f.db.Err() != nil {
+	if int64(now) < f.freshUntil.Load() {
 		return nil
 	}
-	_, _ = f.reads.Do(ctx, struct{}{})
+	if f.db.Err() == nil {
+		_, _ = f.reads.Do(ctx, struct{}{})
+	}
 	return fault.Down("the database", ctx.Err())
 }
 

@@ -130,6 +130,7 @@ func (s *store) runOut(t *testing.T, hurry time.Duration) (hurried, patient *ans
 	hurried, patient = s.call(ctx, 1), s.call(t.Context(), 2)
 	s.end(well)
 	time.Sleep(hurry)
+	synctest.Wait()
 	s.end(ctx.Err)
 	return hurried, patient
 }

@@ -50,7 +50,7 @@ func usualSQL() (toggle func(context.Context, int64, string) (bool, error), page
 		changed := func(statement *sql.Stmt, args ...any) (rows int64) {
 			if err == nil {
 				var result sql.Result
-				if result, err = tx.Stmt(statement).Exec(args...); err == nil {
+				if result, err = tx.Stmt(statement).Exec(args...); err == nil { //nolint:sqlclosecheck // it ends with the transaction
 					rows, err = result.RowsAffected()
 				}
 			}

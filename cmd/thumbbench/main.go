@@ -19,7 +19,7 @@ type benchCommand struct {
 	Only    string        `help:"Run the scenarios whose name matches: durable, drain, stock, embedded, cluster, large-full, large-embedded, job."`
 	Rounds  int           `default:"3" help:"Runs of each side, of which the median counts."`
 	Length  time.Duration `default:"3s" help:"Length of a run, in whole seconds."`
-	Docs    string        `help:"Rewrite the figures and the chart in this folder's performance.md." placeholder:"docs"`
+	Docs    string        `help:"Rewrite the figures and the chart in this folder's manual. Use it with a whole run." placeholder:"docs"`
 	Scratch string        `help:"Folder for the servers' data. Its disk sets the cost of a sync." placeholder:"DIR"`
 }
 
@@ -76,7 +76,7 @@ func (c benchCommand) Run() (err error) {
 			b.unwind(mark)
 		}
 	}
-	fmt.Print(b.report.markdown())
+	fmt.Print(b.report.markdown(), b.report.costTable())
 	if c.Docs != "" {
 		b.report.save(c.Docs)
 	}

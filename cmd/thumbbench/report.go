@@ -79,8 +79,11 @@ func (r *report) markdown() string {
 		table("Beside the usual designs", races, "Measure", "Thumbnote (p99)", "Baseline", "Its rate (p99)", "Ratio", "Target", "Errors") +
 		table("Large cases beside small ones", flats, "Measure", "Large (p99)", "Small (p99)", "Cost, 1.5× at most", "Errors") +
 		table("Other measures", r.facts, "Measure", "Target", "Found") +
-		table("Processor time for each call", r.costs, "Call", "Rate", "App", "Redis", "MySQL") +
 		table("Every other route and command", timings, append([]string{"Call"}, columns...)...)
+}
+
+func (r *report) costTable() string {
+	return table("Processor time for each call", r.costs, "Call", "Rate", "App", "Redis", "MySQL")
 }
 
 func (r *report) machine() string {
@@ -108,17 +111,22 @@ func table(title string, rows [][]string, columns ...string) string {
 	return text
 }
 
-// save puts the figures between the markers of performance.md, and draws the chart beside it.
+// save puts the figures in the manual, and draws its chart.
 func (r *report) save(docs string) {
+	rewrite(filepath.Join(docs, "performance.md"), r.markdown())
+	rewrite(filepath.Join(docs, "scaling.md"), r.costTable())
+	check(os.WriteFile(filepath.Join(docs, "performance.svg"), []byte(chart(r.races)), 0o644))
+}
+
+// rewrite replaces what stands between a page's two markers.
+func rewrite(path, text string) {
 	const marker = "<!-- make bench -->\n"
-	path := filepath.Join(docs, "performance.md")
 	parts := strings.Split(string(must(os.ReadFile(path))), marker)
 	if len(parts) != 3 {
 		check(errors.New(path + " must have two lines of " + marker))
 	}
-	parts[1] = r.markdown() + "\n"
+	parts[1] = text + "\n"
 	check(os.WriteFile(path, []byte(strings.Join(parts, marker)), 0o644))
-	check(os.WriteFile(filepath.Join(docs, "performance.svg"), []byte(chart(r.races)), 0o644))
 }
 
 func perSecond(rate float64) string {

@@ -93,7 +93,7 @@ func (s *site) command(program string, env []string, args ...string) *exec.Cmd {
 }
 
 // run runs one of the product's commands.
-func (s *site) run(args ...string) string { return output(s.command(s.program, nil, args...)) }
+func (s *site) run(args ...string) { output(s.command(s.program, nil, args...)) }
 
 // product starts Thumbnote.
 func (s *site) product(env ...string) side {

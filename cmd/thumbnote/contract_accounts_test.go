@@ -56,7 +56,7 @@ func (s stage) passwordChange(t *testing.T) {
 	const next = "新的密码 is longer"
 	ann := s.register("Ann")
 	elsewhere := ann.again(testPassword)
-	ann.post("/api/user/password", object{"userPassword": next, "newPassword": next}).failsWith(t, 401, "password")
+	ann.post("/api/user/password", object{"userPassword": next, "newPassword": next}).failsWith(t, 401, "userPassword is wrong")
 	data[object](t, elsewhere.get(whoAmI))
 
 	assert.True(t, data[bool](t, ann.post("/api/user/password", object{"userPassword": testPassword, "newPassword": next})))

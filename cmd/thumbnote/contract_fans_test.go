@@ -127,7 +127,7 @@ func (s stage) accountDeletion(t *testing.T) {
 	leaver.thumb(alone) // not yet drained
 	elsewhere := leaver.again(testPassword)
 
-	leaver.post("/api/user/delete", object{"userPassword": "not the password"}).failsWith(t, 401, "password")
+	leaver.post("/api/user/delete", object{"userPassword": "not the password"}).failsWith(t, 401, "userPassword is wrong")
 	assert.Len(t, elsewhere.favourites(t), 2)
 	assert.True(t, data[bool](t, leaver.post("/api/user/delete", object{"userPassword": testPassword})))
 
