@@ -33,14 +33,16 @@ func (s *site) scriptBaseline() side {
 	check(rows.Err())
 	must(seed.Exec(s.ctx))
 	return s.baseline("script", func() {
-		sizes, difference := s.redis.Pipeline(), int64(0)
+		// One transaction, since the last requests of a run may still be landing.
+		sizes, difference := s.redis.TxPipeline(), int64(0)
+		counts := sizes.HVals(s.ctx, "counts")
 		for user := 1; user <= s.data.signedIn; user++ {
 			sizes.HLen(s.ctx, "history:"+strconv.Itoa(user))
 		}
-		for _, size := range must(sizes.Exec(s.ctx)) {
+		for _, size := range must(sizes.Exec(s.ctx))[1:] {
 			difference += size.(interface{ Val() int64 }).Val()
 		}
-		for _, count := range must(s.redis.HVals(s.ctx, "counts").Result()) {
+		for _, count := range counts.Val() {
 			difference -= must(strconv.ParseInt(count, 10, 64))
 		}
 		if difference != 0 {
