@@ -14,8 +14,8 @@ func chart(races []race) string {
 		fastest = max(fastest, r.ours.rate(), r.theirs.rate())
 	}
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 %d" font-family="sans-serif" font-size="13" fill="#222">
-<rect width="100%%" height="100%%" fill="#fff"/>
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-20 0 830 %d" font-family="sans-serif" font-size="13" fill="#222">
+<rect x="-20" width="100%%" height="100%%" fill="#fff"/>
 <text x="12" y="24" font-weight="bold">Requests a second, beside the usual designs</text>
 `, top+rowHeight*len(races))
 	bar := func(y int, of result, colour, label string) {
