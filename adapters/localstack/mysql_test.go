@@ -27,7 +27,8 @@ func TestMySQLKeepsAndRestoresItsData(t *testing.T) {
 	const contents = "SELECT GROUP_CONCAT(CONCAT_WS('|', id, twice, QUOTE(words), HEX(bytes), at) ORDER BY id) FROM things"
 
 	require.Equal(t, "1 utf8mb4", text("SELECT CONCAT(@@innodb_flush_log_at_trx_commit, ' ', @@character_set_database)"))
-	require.ErrorContains(t, open(t, "root@tcp("+server.Addr()+")/").Ping(), "denied")
+	// MySQL 8.4 has an unknown account pose with a plugin drawn at random, which may be one that is off.
+	require.Regexp(t, "denied|Plugin .* is not loaded", open(t, "root@tcp("+server.Addr()+")/").Ping())
 	require.ErrorContains(t, open(t, "thumbnote@tcp("+server.Addr()+")/").Ping(), "denied")
 
 	exec("CREATE TABLE things (id BIGINT PRIMARY KEY, twice BIGINT AS (id * 2), words TEXT, bytes BLOB, at DATETIME(6))")

@@ -100,7 +100,7 @@ func (m *mysqlEngine) probe(ctx context.Context, schemas []Schema) error {
 		m.migrated = err == nil
 	}
 	// A wrong user, password, database or grant.
-	if isMySQLError(err, 1044, 1045, 1049, 1130, 1142, 1698) {
+	if isMySQLError(err, 1044, 1045, 1049, 1130, 1142, 1524, 1698) {
 		return outage.Misconfiguration(err)
 	}
 	return err
