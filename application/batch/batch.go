@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -115,6 +116,7 @@ func (b *Batcher[In, Out]) withdraw(c *call[In, Out]) bool {
 // lead runs a batch for the head of the queue, whose first call is the leader's own.
 func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 	defer b.handOver()
+	runtime.Gosched() // calls that are only waiting for a processor join this batch
 	b.mu.Lock()
 	size := min(len(b.queue), b.limit)
 	calls := b.queue[:size:size]
