@@ -25,6 +25,9 @@ type baselineCommand struct {
 	Design string `arg:"" enum:"ceiling,script,sql"`
 }
 
+// tokenPrefix puts every token on one master of a cluster, so that a lookup costs what it does on a single Redis.
+const tokenPrefix = "{t}:"
+
 type design struct {
 	identify func(ctx context.Context, token string) (int64, error)
 	toggle   func(ctx context.Context, user int64, note string) (bool, error)
@@ -42,9 +45,11 @@ func (c baselineCommand) Run() error {
 	}
 	if url := os.Getenv("THUMBNOTE_REDIS"); url != "" && c.Design != "ceiling" {
 		options := must(redis.ParseURL(url))
-		options.PoolSize, options.MinIdleConns = connections, connections
+		options.PoolSize, options.MinIdleConns = manyConnections, manyConnections
 		client := redis.NewClient(options)
-		d.identify = func(ctx context.Context, token string) (int64, error) { return client.Get(ctx, "token:"+token).Int64() }
+		d.identify = func(ctx context.Context, token string) (int64, error) {
+			return client.Get(ctx, tokenPrefix+token).Int64()
+		}
 		d.toggle = func(ctx context.Context, user int64, note string) (bool, error) {
 			id := strconv.FormatInt(user, 10)
 			return usualScript.Run(ctx, client, []string{"history:" + id, "counts", "dirty"}, note, time.Now().UnixMicro(), id+":"+note).Bool()

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ import (
 type bench struct {
 	benchCommand
 	ctx      context.Context
+	measures *regexp.Regexp
 	dir      string
 	program  string
 	cleanups []func() error
@@ -34,6 +36,9 @@ func (b *bench) prepare() {
 	output(exec.CommandContext(b.ctx, "go", "build", "-o", b.program, "./cmd/thumbnote"))
 	b.report.method = fmt.Sprintf("Medians of %d runs of %s each.", b.Rounds, b.Length)
 }
+
+// wants reports whether --only selects a measure.
+func (b *bench) wants(measure string) bool { return b.measures.MatchString(measure) }
 
 func (b *bench) later(cleanup func() error) { b.cleanups = append(b.cleanups, cleanup) }
 
@@ -117,7 +122,11 @@ func cpuTime(pids []int) (used time.Duration) {
 	return used
 }
 
-// peakMemory is the most that a process has held, in megabytes.
+func resetPeakMemory(pid int) {
+	check(os.WriteFile(fmt.Sprintf("/proc/%d/clear_refs", pid), []byte("5"), 0))
+}
+
+// peakMemory is the most that a process has held since its start or resetPeakMemory, in megabytes.
 func peakMemory(pid int) int {
 	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)))), "VmHWM:")
 	return must(strconv.Atoi(strings.Fields(rest)[0])) / 1024

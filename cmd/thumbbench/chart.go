@@ -8,13 +8,13 @@ import (
 
 // chart draws each race as two bars on one scale.
 func chart(races []race) string {
-	const left, span, rowHeight, top = 270, 330, 46, 40
+	const left, span, rowHeight, top = 300, 330, 46, 40
 	fastest := 1.0
 	for _, r := range races {
 		fastest = max(fastest, r.ours.rate(), r.theirs.rate())
 	}
 	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-20 0 830 %d" font-family="sans-serif" font-size="13" fill="#222">
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-20 0 860 %d" font-family="sans-serif" font-size="13" fill="#222">
 <rect x="-20" width="100%%" height="100%%" fill="#fff"/>
 <text x="12" y="24" font-weight="bold">Requests a second, beside the usual designs</text>
 `, top+rowHeight*len(races))

@@ -14,6 +14,10 @@ const jobChanges = 1_000_000
 // inserts of as many rows, in as random an order, into a table like thumbs,
 // with as many to a transaction.
 func (b *bench) job() {
+	const measure = "The job over a million undrained changes"
+	if !b.wants(measure) {
+		return
+	}
 	s := b.fullSite(true)
 	filler := s.ready(drainOff)
 	for backlog(filler.server) < jobChanges {
@@ -41,7 +45,7 @@ func (b *bench) job() {
 			waits = append(waits, timed(func() { spreadThumbs(p).send(runner.server) }))
 		}
 	}
-	memory := peakMemory(runner.pid)
+	megabytes := peakMemory(runner.pid)
 	runner.verify()
 
 	s.exec("CREATE TABLE plain LIKE thumbs")
@@ -56,8 +60,8 @@ func (b *bench) job() {
 		})
 	})
 	rate, plainRate := float64(report.Drained)/took.Seconds(), jobChanges/plain.Seconds()
-	b.report.fact("The job over a million undrained changes", "half the rate of plain inserts; 200 MB",
-		fmt.Sprintf("changes at %s, which is %.2f of plain rows at %s; %d MB", perSecond(rate), rate/plainRate, perSecond(plainRate), memory))
+	b.report.fact(measure, "half the rate of plain inserts; 200 MB",
+		fmt.Sprintf("changes at %s, which is %.2f of plain rows at %s; %s", perSecond(rate), rate/plainRate, perSecond(plainRate), memory(megabytes)))
 	b.report.fact("Thumbs during that job", "go on",
 		fmt.Sprintf("%d sent, none failed; median %s, slowest %s", len(waits), brief(median(waits, time.Duration.Seconds)), brief(slices.Max(waits))))
 }

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,51 +18,14 @@ import (
 //go:embed load.lua
 var loadScript []byte
 
-// request is one call by a signed-in user.
-type request struct {
-	method, path string
-	user         int
-	body         string
-}
-
-func toggle(user, note int) request {
-	return request{"POST", "/api/note/thumb", user, `{"noteId":"` + noteID(note) + `"}`}
-}
-
-func favourites(user int, query string) request {
-	return request{"GET", "/api/note/list/myfavorite?pageSize=20" + query, user, ""}
-}
-
-func (r request) send(s server) []byte { return r.sendAs(s, token(r.user)) }
-
-func (r request) sendAs(s server, token string) []byte {
-	sent := must(http.NewRequest(r.method, s.url+r.path, strings.NewReader(r.body)))
-	sent.Header.Set("Authorization", "Bearer "+token)
-	reply, err := http.DefaultClient.Do(sent)
-	check(err)
-	defer reply.Body.Close()
-	body := must(io.ReadAll(reply.Body))
-	if reply.StatusCode != http.StatusOK {
-		check(fmt.Errorf("%s %s: %s: %.200s", r.method, r.path, reply.Status, body))
-	}
-	return body
-}
-
-// A workload draws one request.
-type workload func(picker) request
-
-func spreadThumbs(p picker) request { return toggle(p.user(), p.note()) }
-func hotThumbs(p picker) request    { return toggle(p.user(), famous) }
-func firstPages(p picker) request   { return favourites(p.user(), "") }
-
-func always(r request) workload { return func(picker) request { return r } }
-
 // side is one contender in a race.
 type side struct {
 	name string
 	server
-	work   workload
-	verify func() // fails unless its counts equal its rows
+	ours    bool
+	stretch int // makes its runs so many times as long
+	work    workload
+	verify  func() // fails unless its counts equal its rows
 	// before and after, if set, run just around each load.
 	before, after func()
 }
@@ -79,44 +40,54 @@ func (s side) called(name string) side {
 	return s
 }
 
-// result is what wrk measured, and the processor time that each request took.
+// result is what wrk measured, the processor time that each request took, and the server's peak memory.
 type result struct {
 	Requests, Micros, P50, P99, Errors int
 	app, redis, mysql                  time.Duration
+	megabytes                          int
 }
 
 func (r result) rate() float64 { return float64(r.Requests-r.Errors) / float64(r.Micros) * 1e6 }
 
 const (
-	connections = 64
-	// No side that touches a store comes to the end of its list, where it would begin again.
+	connections     = 64
+	manyConnections = 256
+	// No side that writes to a store comes to the end of its list, where it would begin again.
 	requestsPerSecond = 80_000
-	longestList       = 500_000
+	// A list that only reads may begin again.
+	longestReadList = 100_000
 )
 
-// load drives one side with wrk. A seed gives every side the same requests.
-func (s *site) load(side side, conns, seed int, length time.Duration) (r result) {
-	var list bytes.Buffer
-	p := s.data.picker(seed)
-	for range min(requestsPerSecond*int(length.Seconds()), longestList) {
-		r := side.work(p)
-		fmt.Fprintf(&list, "%s %s HTTP/1.1\tHost: bench\tAuthorization: Bearer %s\t", r.method, r.path, token(r.user))
+// writeRequests lists the requests of a run for load.lua. A seed gives every side the same ones.
+func (s *site) writeRequests(path string, work workload, seed int, length time.Duration) {
+	file := must(os.Create(path))
+	list, p, writes := bufio.NewWriterSize(file, 1<<20), s.data.picker(seed), false
+	for i := 0; i < requestsPerSecond*int(length.Seconds()) && (writes || i < longestReadList); i++ {
+		r := work(p)
+		fmt.Fprintf(list, "%s %s HTTP/1.1\tHost: bench\tAuthorization: Bearer %s\t", r.method, r.path, token(r.user))
 		if r.body != "" {
-			fmt.Fprintf(&list, "Content-Type: application/json\tContent-Length: %d\t", len(r.body))
+			writes = true
+			fmt.Fprintf(list, "Content-Type: application/json\tContent-Length: %d\t", len(r.body))
 		}
-		list.WriteString("\t" + r.body + "\n")
+		fmt.Fprintf(list, "\t%s\n", r.body)
 	}
-	script, requests := filepath.Join(s.dir, "load.lua"), filepath.Join(s.dir, "requests")
-	check(os.WriteFile(script, loadScript, 0o600))
-	file := must(os.Create(requests))
-	must(list.WriteTo(file))
+	check(list.Flush())
 	check(file.Sync()) // or the stores' first sync would pay for it
 	check(file.Close())
+}
+
+// load drives one side with wrk.
+func (s *site) load(side side, conns, seed int, length time.Duration) (r result) {
+	script, requests := filepath.Join(s.dir, "load.lua"), filepath.Join(s.dir, "requests")
+	check(os.WriteFile(script, loadScript, 0o600))
+	s.writeRequests(requests, side.work, seed, length)
 
 	s.settle()
 	if side.before != nil {
 		side.before()
 	}
+	s.notePeak(side)
+	resetPeakMemory(side.pid)
 	app, redis, mysql := cpuTime([]int{side.pid}), cpuTime(s.redisPIDs), cpuTime(s.mysqlPIDs)
 	printed := output(exec.CommandContext(s.ctx, "wrk", "--threads", "1", "--connections", strconv.Itoa(conns), "--timeout", "5s",
 		"--duration", strconv.Itoa(int(length.Seconds()))+"s", "--script", script, side.url, "--", requests))
@@ -127,7 +98,19 @@ func (s *site) load(side side, conns, seed int, length time.Duration) (r result)
 	s.report.errors += r.Errors
 	each := time.Duration(max(r.Requests, 1))
 	r.app, r.redis, r.mysql = (cpuTime([]int{side.pid})-app)/each, (cpuTime(s.redisPIDs)-redis)/each, (cpuTime(s.mysqlPIDs)-mysql)/each
+	r.megabytes = s.notePeak(side)
+	progress("  %-12s %7.0f/s  p50 %5d µs  p99 %6d µs  %d errors  app %v redis %v mysql %v  %d MB",
+		side.name, r.rate(), r.P50, r.P99, r.Errors, r.app, r.redis, r.mysql, r.megabytes)
 	return r
+}
+
+// notePeak returns a side's peak memory, and keeps the product's highest.
+func (s *site) notePeak(side side) int {
+	megabytes := peakMemory(side.pid)
+	if side.ours {
+		s.peak = max(s.peak, megabytes)
+	}
+	return megabytes
 }
 
 // settle waits until the stores have no work left from the load before.
@@ -141,22 +124,19 @@ func (s *site) settle() {
 }
 
 // race runs the sides in turn, round after round, after a second's warm-up.
-// For each it returns the run of median rate, with the median latencies and all the errors.
+// For each it returns the run of median rate, with the median latencies, all the errors and the highest memory.
 func (s *site) race(conns int, sides ...side) []result {
 	runs := make([][]result, len(sides))
 	s.seeds++
 	for _, side := range sides {
-		s.load(side, conns, s.seeds, time.Second)
+		s.load(side.called("warm-up"), conns, s.seeds, time.Second)
 	}
 	for round := range s.Rounds {
 		s.seeds++
 		for turn := range sides {
 			i := (turn + round) % len(sides) // no side always runs in the other's wake
 			side := sides[i]
-			run := s.load(side, conns, s.seeds, s.Length*time.Duration(max(s.stretch, 1)))
-			progress("  %-12s %7.0f/s  p50 %5d µs  p99 %6d µs  %d errors  app %v redis %v mysql %v",
-				side.name, run.rate(), run.P50, run.P99, run.Errors, run.app, run.redis, run.mysql)
-			runs[i] = append(runs[i], run)
+			runs[i] = append(runs[i], s.load(side, conns, s.seeds, s.Length*time.Duration(max(side.stretch, 1))))
 			if side.verify != nil {
 				side.verify()
 			}
@@ -169,6 +149,7 @@ func (s *site) race(conns int, sides ...side) []result {
 		m.Errors = 0
 		for _, run := range runs {
 			m.Errors += run.Errors
+			m.megabytes = max(m.megabytes, run.megabytes)
 		}
 		medians[i] = m
 	}

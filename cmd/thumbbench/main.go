@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"strings"
 	"syscall"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 )
 
 type benchCommand struct {
-	Only    string        `help:"Run the scenarios whose name matches: durable, drain, stock, embedded, cluster, large-full, large-embedded, job."`
+	Only    string        `help:"Run the scenarios whose name matches: pages, durable, drain, stock, embedded, cluster, large-full, large-embedded, job. After a slash, only their measures that match." placeholder:"REGEXP[/REGEXP]"`
 	Rounds  int           `default:"3" help:"Runs of each side, of which the median counts."`
 	Length  time.Duration `default:"3s" help:"Length of a run, in whole seconds."`
 	Docs    string        `help:"Rewrite the figures and the chart in this folder's manual. Use it with a whole run." placeholder:"docs"`
@@ -27,6 +28,7 @@ var scenarios = []struct {
 	name string
 	run  func(*bench)
 }{
+	{"pages", (*bench).pages},
 	{"durable", (*bench).durable},
 	{"drain", (*bench).drain},
 	{"stock", (*bench).stock},
@@ -47,7 +49,12 @@ func main() {
 }
 
 func (c benchCommand) Run() (err error) {
-	only, err := regexp.Compile(c.Only)
+	ofScenarios, ofMeasures, _ := strings.Cut(c.Only, "/")
+	only, err := regexp.Compile(ofScenarios)
+	if err != nil {
+		return err
+	}
+	measures, err := regexp.Compile(ofMeasures)
 	if err != nil {
 		return err
 	}
@@ -56,7 +63,7 @@ func (c benchCommand) Run() (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	b := &bench{benchCommand: c, ctx: ctx}
+	b := &bench{benchCommand: c, ctx: ctx, measures: measures}
 	defer func() {
 		b.unwind(0)
 		if cause := recover(); cause != nil {

@@ -20,7 +20,7 @@ import (
 type report struct {
 	method, redis, mysql string
 	errors               int
-	races, flats         []race
+	races, shares, flats []race
 	facts, costs         [][]string
 	routes               []string
 	timings              map[[2]string]time.Duration // by route and column
@@ -41,7 +41,7 @@ func (r *report) fact(measure, target, found string) {
 }
 
 func (r *report) cost(call string, of result) {
-	r.costs = append(r.costs, []string{call, perSecond(of.rate()), brief(of.app), brief(of.redis), brief(of.mysql)})
+	r.costs = append(r.costs, []string{call, perSecond(of.rate()), micros(of.app), micros(of.redis), micros(of.mysql)})
 }
 
 func (r *report) timing(route, column string, took time.Duration) {
@@ -55,18 +55,22 @@ func (r *report) timing(route, column string, took time.Duration) {
 }
 
 func (r *report) markdown() string {
-	var races, flats, timings [][]string
+	var races, shares, flats, timings [][]string
 	for _, race := range r.races {
 		target := ""
 		if race.target > 0 {
 			target = fmt.Sprintf("%g×", race.target)
 		}
 		races = append(races, []string{race.measure, speed(race.ours), race.baseline, speed(race.theirs),
-			fmt.Sprintf("**%.2f×**", race.ratio()), target, fmt.Sprintf("%d, %d", race.ours.Errors, race.theirs.Errors)})
+			fmt.Sprintf("**%.2f×**", race.ratio()), target, memory(race.ours.megabytes), fmt.Sprintf("%d, %d", race.ours.Errors, race.theirs.Errors)})
+	}
+	for _, share := range r.shares {
+		shares = append(shares, []string{share.measure, speed(share.ours), perSecond(share.theirs.rate()),
+			fmt.Sprintf("**%.2f**", share.ratio()), fmt.Sprintf("%.2f", share.target), memory(share.ours.megabytes), strconv.Itoa(share.ours.Errors)})
 	}
 	for _, flat := range r.flats {
 		flats = append(flats, []string{flat.measure, speed(flat.ours), speed(flat.theirs),
-			fmt.Sprintf("%.2f×", 1/flat.ratio()), strconv.Itoa(flat.ours.Errors + flat.theirs.Errors)})
+			fmt.Sprintf("%.2f×", 1/flat.ratio()), memory(flat.ours.megabytes), strconv.Itoa(flat.ours.Errors + flat.theirs.Errors)})
 	}
 	columns := []string{"full, small", "full, large", "embedded, small", "embedded, large"}
 	for _, route := range r.routes {
@@ -77,10 +81,11 @@ func (r *report) markdown() string {
 		timings = append(timings, row)
 	}
 	return r.machine() +
-		table("Beside the usual designs", races, "Measure", "Thumbnote (p99)", "Baseline", "Its rate (p99)", "Ratio", "Target", "Errors") +
-		table("Large cases beside small ones", flats, "Measure", "Large (p99)", "Small (p99)", "Cost, 1.5× at most", "Errors") +
+		table("Beside the usual designs", races, "Measure", "Thumbnote (p99)", "Baseline", "Its rate (p99)", "Ratio", "Target", "Peak memory", "Errors") +
+		table("Pages and lists beside the JSON favourites", shares, "Measure", "Rate (p99)", "JSON favourites", "Share", "Target", "Peak memory", "Errors") +
+		table("Large cases beside small ones", flats, "Measure", "Large (p99)", "Small (p99)", "Cost, 1.5× at most", "Peak memory", "Errors") +
 		table("Other measures", r.facts, "Measure", "Target", "Found") +
-		table("Every other route and command", timings, append([]string{"Call"}, columns...)...)
+		table(surveyMeasure, timings, append([]string{"Call"}, columns...)...)
 }
 
 func (r *report) costTable() string {
@@ -137,6 +142,10 @@ func perSecond(rate float64) string {
 func speed(r result) string {
 	return perSecond(r.rate()) + " (" + brief(time.Duration(r.P99)*time.Microsecond) + ")"
 }
+
+func memory(megabytes int) string { return fmt.Sprintf("%d MB", megabytes) }
+
+func micros(d time.Duration) string { return fmt.Sprintf("%.1f µs", d.Seconds()*1e6) }
 
 func brief(d time.Duration) string {
 	switch {

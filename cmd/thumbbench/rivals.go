@@ -9,14 +9,16 @@ import (
 // The baselines start from the thumbs that the product has, in keys and tables of their own.
 
 func (s *site) baseline(design string, verify func()) side {
+	var env []string
 	if s.redis != nil {
+		env = []string{"THUMBNOTE_REDIS=redis://" + s.redis.Options().Addr}
 		tokens := s.redis.Pipeline()
 		for user := 1; user <= s.data.signedIn; user++ {
-			tokens.Set(s.ctx, "token:"+token(user), user, 0)
+			tokens.Set(s.ctx, tokenPrefix+token(user), user, 0)
 		}
 		must(tokens.Exec(s.ctx))
 	}
-	return side{name: design, server: s.serve(s.command(must(os.Executable()), nil, "baseline", design)), verify: verify}
+	return side{name: design, server: s.serve(s.command(must(os.Executable()), env, "baseline", design)), verify: verify}
 }
 
 func (s *site) scriptBaseline() side {

@@ -11,14 +11,29 @@ import (
 func (b *bench) largeFull() {
 	s, product := b.large(func() *site { return b.fullSite(true) })
 	s.coldUser(product.server)
-
+	s.notePeak(product)
 	check(product.stop())
+
 	product, script := s.product(drainOff), s.scriptBaseline()
 	cold := product
 	cold.before = func() { s.chill(product.server) }
-	s.versus("Thumbs, 100,000 users, caches emptied", 0, spreadThumbs, cold, script)
-	s.warm(product.server)
-	s.versus("Thumbs, 100,000 users, warm", 0, spreadThumbs, product, script)
+	s.versus("Thumbs, 100,000 users, caches emptied", 1, connections, spreadThumbs, cold, script)
+	if measure := "Thumbs, 100,000 users, warm"; b.wants(measure) {
+		s.warm(product.server)
+		s.versus(measure, 0, connections, spreadThumbs, product, script)
+	}
+	s.peakOnLarge(product)
+}
+
+// peakOnLarge has every signed-in user read a page, and reports the most that the product has held on the site.
+func (s *site) peakOnLarge(product side) {
+	measure := "Peak memory on the large data, " + s.mode()
+	if !s.wants(measure) {
+		return
+	}
+	pages := s.load(product.doing(everyFirstPage()), connections, 0, 3*s.Length)
+	s.report.fact(measure, "300 MB", fmt.Sprintf("%s; %s while 100,000 users read pages in turn, at %s",
+		memory(s.peak), memory(pages.megabytes), perSecond(pages.rate())))
 }
 
 // chill empties the product's caches as a restore would: Redis's by ending its
@@ -33,6 +48,10 @@ func (s *site) chill(product server) {
 
 func (b *bench) largeEmbedded() {
 	s, product := b.large(b.embeddedSite)
+	s.peakOnLarge(product)
+	if !b.wants(surveyMeasure) {
+		return
+	}
 	s.timeCommand("backup", filepath.Join(b.folder(), "copy.db"))
 	check(product.stop())
 	s.env = append(s.env, b.fullSite(true).env...)
@@ -41,12 +60,12 @@ func (b *bench) largeEmbedded() {
 
 // large times every route on small and on large data, and returns the large site.
 func (b *bench) large(newSite func() *site) (*site, side) {
-	mark := len(b.cleanups)
+	if b.wants(surveyMeasure) {
+		mark := len(b.cleanups)
+		newSite().survey(small)
+		b.unwind(mark)
+	}
 	s := newSite()
-	s.survey(small)
-	b.unwind(mark)
-
-	s = newSite()
 	product := s.survey(large)
 	s.flat(product)
 	return s, product
@@ -60,9 +79,12 @@ func (s *site) flat(product side) {
 	fans := func(note int) workload {
 		return func(p picker) request { return toggle(ordinary+p.IntN(500), note) }
 	}
+	product = s.draining(product)
 	pair := func(measure string, big, little workload) {
+		if !s.wants(measure) {
+			return
+		}
 		progress(" %s", measure)
-		product.after = func() { s.await(func() bool { return backlog(product.server) == 0 }) }
 		results := s.race(connections, readOnly(product).called("large").doing(big), readOnly(product).called("small").doing(little))
 		s.report.flats = append(s.report.flats, race{measure + ", " + s.mode(), "", 0, results[0], results[1]})
 	}
@@ -86,6 +108,10 @@ func lastCursor(product server) string {
 
 // coldUser empties Redis, and times the collector's first thumb, which needs their whole history.
 func (s *site) coldUser(product server) {
+	const measure = "First thumb of a cold user with 100,000 favourites"
+	if !s.wants(measure) {
+		return
+	}
 	runs, slowest := make([]time.Duration, s.Rounds), time.Duration(0)
 	for i := range runs {
 		persist(product)
@@ -98,7 +124,7 @@ func (s *site) coldUser(product server) {
 			slowest = max(slowest, slow.Duration)
 		}
 	}
-	s.report.fact("First thumb of a cold user with 100,000 favourites", "1 s; no Redis command over 20 ms",
+	s.report.fact(measure, "1 s; no Redis command over 20 ms",
 		fmt.Sprintf("%s; slowest command %s", brief(median(runs, time.Duration.Seconds)), brief(slowest)))
 	s.report.fact("Redis memory for each cached thumb", "", fmt.Sprintf("%d bytes in a history of 100,000; %d in one of 100",
 		s.historyBytes(product, collector), s.historyBytes(product, casual)))

@@ -22,11 +22,11 @@ type site struct {
 	*bench
 	env       []string
 	db        *sql.DB
-	redis     *redis.Client // a single Redis
+	redis     *redis.Client // a single Redis, or the master that holds the baselines' tokens
 	redisPIDs []int
 	mysqlPIDs []int
 	data      dataset
-	stretch   int // makes the site's runs so many times as long
+	peak      int // the most megabytes that the product was seen to hold
 }
 
 func (b *bench) embeddedSite() *site {
@@ -56,6 +56,9 @@ func (b *bench) clusterSite() *site {
 	cluster := must(stack.StartCluster(b.folder(), stack.RedisOptions{Durable: true}))
 	b.later(cluster.Stop)
 	s := b.mysqlSite("THUMBNOTE_REDIS="+cluster.URL(), "THUMBNOTE_REDIS_TOPOLOGY=cluster")
+	masters := redis.NewClusterClient(must(redis.ParseClusterURL(cluster.URL())))
+	b.later(masters.Close)
+	s.redis = must(masters.MasterForKey(b.ctx, tokenPrefix))
 	for _, master := range cluster.Masters {
 		s.redisPIDs = append(s.redisPIDs, master.PID())
 	}
@@ -100,7 +103,7 @@ func (s *site) run(args ...string) { output(s.command(s.program, nil, args...)) 
 // product starts Thumbnote.
 func (s *site) product(env ...string) side {
 	server := s.serve(s.command(s.program, env))
-	return side{name: "Thumbnote", server: server, verify: func() {
+	return side{name: "Thumbnote", server: server, ours: true, verify: func() {
 		if report := persist(server); report.Repaired != 0 {
 			check(fmt.Errorf("the job had to repair %d entries", report.Repaired))
 		}

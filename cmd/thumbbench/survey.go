@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+const surveyMeasure = "Every other route and command"
+
 // Each route is called so many times, one call after another.
 const surveyCalls = 9
 
@@ -14,8 +16,11 @@ const surveyCalls = 9
 func (s *site) survey(d dataset) side {
 	progress(" %s data", d.name)
 	imported := s.seed(d)
-	s.record("`import`", imported)
 	product := s.product()
+	if !s.wants(surveyMeasure) {
+		return product
+	}
+	s.record("`import`", imported)
 	for n := range authors / 10 { // so that the admin has notifications
 		toggle(ordinary+n, famous+n%(d.notes/authors)*authors).send(product.server)
 	}

@@ -7,12 +7,16 @@ import (
 
 const drainOff = "THUMBNOTE_DRAIN_EVERY=0"
 
-// versus races the product against a baseline on one workload.
-func (s *site) versus(measure string, target float64, work workload, product, baseline side) result {
+// versus races the product against a baseline on one workload, unless --only leaves the measure out.
+func (s *site) versus(measure string, target float64, conns int, work workload, product, baseline side) (r race, ran bool) {
+	if !s.wants(measure) {
+		return r, false
+	}
 	progress(" %s", measure)
-	results := s.race(connections, product.doing(work), baseline.doing(work))
-	s.report.races = append(s.report.races, race{measure, baseline.name, target, results[0], results[1]})
-	return results[0]
+	results := s.race(conns, product.doing(work), baseline.doing(work))
+	r = race{measure, baseline.name, target, results[0], results[1]}
+	s.report.races = append(s.report.races, r)
+	return r, true
 }
 
 func (s *site) ready(env ...string) side {
@@ -27,47 +31,73 @@ func readOnly(s side) side {
 	return s
 }
 
+// draining makes each load end only when its thumbs are drained, so that the drain's processor time counts.
+func (s *site) draining(product side) side {
+	product.after = func() { s.await(func() bool { return backlog(product.server) == 0 }) }
+	return product
+}
+
+// drainedThumbs races thumbs that are drained behind the reply, and reports their cost and their backlog.
+func (s *site) drainedThumbs(setUp string, target float64, product, baseline side) {
+	var slowest time.Duration
+	drain := s.draining(product).after
+	product.after = func() { slowest = max(slowest, timed(drain)) }
+	product.stretch = 4 // so that the last second's drain, which comes after the run, counts for little
+	if r, ran := s.versus("Thumbs, "+setUp, target, connections, spreadThumbs, product, baseline); ran {
+		s.report.cost("Thumb, "+setUp, r.ours)
+		s.report.fact("Backlog gone after the slowest run, "+setUp, "3 s", brief(slowest))
+	}
+}
+
+func (b *bench) pages() {
+	s := b.fullSite(true)
+	product := s.ready()
+	s.shares(product)
+	s.favouritePages("one Redis", 4, 3, product)
+}
+
 func (b *bench) durable() {
 	s := b.fullSite(true)
-	product := s.ready(drainOff)
-	script := s.scriptBaseline()
-	b.report.cost("Page of 20 favourites", s.versus("Pages of 20 favourites", 3, firstPages, readOnly(product), readOnly(s.sqlBaseline().called("join"))))
-	s.versus("Thumbs, spread, no drain", 2, spreadThumbs, product, script)
-	s.versus("Thumbs, on one note, no drain", 2, hotThumbs, product, script)
+	product, script := s.ready(drainOff), s.scriptBaseline()
+	s.versus("Thumbs, no drain, 256 connections", 2, manyConnections, spreadThumbs, product, script)
+	s.versus("Thumbs, no drain, 64 connections", 0, connections, spreadThumbs, product, script)
+	s.versus("Thumbs, no drain, on one note", 0, connections, hotThumbs, product, script)
 
-	alone := s.race(1, product.doing(spreadThumbs), script.doing(spreadThumbs))
-	b.report.fact("One client alone: median latency", "no worse than script",
-		fmt.Sprintf("%d µs; script %d µs", alone[0].P50, alone[1].P50))
-	ceiling := s.race(connections, s.baseline("ceiling", nil).doing(spreadThumbs))
-	b.report.fact("Ceiling: a Gin handler that touches no store", "", perSecond(ceiling[0].rate()))
+	if measure := "One client alone: median latency"; b.wants(measure) {
+		alone := s.race(1, product.doing(spreadThumbs), script.doing(spreadThumbs))
+		b.report.fact(measure, "no worse than script", fmt.Sprintf("%d µs; script %d µs", alone[0].P50, alone[1].P50))
+	}
+	if measure := "Ceiling: a Gin handler that touches no store"; b.wants(measure) {
+		ceiling := s.race(connections, s.baseline("ceiling", nil).doing(spreadThumbs))
+		b.report.fact(measure, "", perSecond(ceiling[0].rate()))
+	}
 }
 
 func (b *bench) drain() {
 	s := b.fullSite(true)
-	product := s.ready()
-	s.stretch = 4 // so that the last second's drain, which comes after the run, counts for little
-	var slowest time.Duration
-	product.after = func() { slowest = max(slowest, b.await(func() bool { return backlog(product.server) == 0 })) }
-	b.report.cost("Thumb, drained each second", s.versus("Thumbs, default drain", 5, spreadThumbs, product, s.sqlBaseline()))
-	b.report.fact("Backlog gone after the load's end, slowest run", "3 s", brief(slowest))
+	s.drainedThumbs("default drain", 5, s.ready(), s.sqlBaseline())
 }
 
 func (b *bench) stock() {
 	s := b.fullSite(false)
-	b.report.cost("Thumb, waiting for MySQL", s.versus("Thumbs, stock Redis", 2, spreadThumbs, s.ready(), s.sqlBaseline()))
+	product, sql := s.ready(), s.sqlBaseline()
+	s.versus("One client's thumbs, stock Redis", 1, 1, spreadThumbs, s.draining(product), sql)
+	s.drainedThumbs("stock Redis", 3, product, sql)
 }
 
 func (b *bench) embedded() {
 	s := b.embeddedSite()
 	product, sqlite := s.ready(), s.sqlBaseline()
-	s.versus("Pages, embedded", 0, firstPages, readOnly(product), readOnly(sqlite.called("SQLite join")))
-	s.versus("Thumbs, embedded", 5, spreadThumbs, product, sqlite.called("SQLite"))
+	s.shares(product)
+	s.versus("Pages, embedded", 2, connections, firstPages, readOnly(product), readOnly(sqlite.called("SQLite join")))
+	s.drainedThumbs("embedded", 5, product, sqlite.called("SQLite"))
 }
 
 func (b *bench) cluster() {
 	s := b.clusterSite()
 	product := s.ready()
-	b.report.cost("Page, on a cluster of three", s.race(connections, readOnly(product).doing(firstPages))[0])
-	product.after = func() { b.await(func() bool { return backlog(product.server) == 0 }) }
-	b.report.cost("Thumb, on a cluster of three", s.race(connections, product.doing(spreadThumbs))[0])
+	s.favouritePages("cluster of three", 3, 2, product)
+	if call := "Thumb, cluster of three"; b.wants(call) {
+		b.report.cost(call, s.race(connections, s.draining(product).doing(spreadThumbs))[0])
+	}
 }
