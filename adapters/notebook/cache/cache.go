@@ -1,5 +1,5 @@
-// Package cache keeps sessions and note summaries in the process, because nearly
-// every request needs them, and keeps them current on every instance.
+// Package cache keeps sessions, note summaries and the heads of lists in the process,
+// because nearly every request needs them, and keeps them current on every instance.
 //
 // Each write records a Change in the database and announces it on a bulletin in
 // Redis. The feed follows the database, or the bulletin while the database is down,
@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/domain/account"
+	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -23,6 +24,8 @@ type Database interface {
 	// Sessions and Summaries leave out what does not exist. A key may be asked for twice.
 	Sessions(ctx context.Context, digests []account.Digest) (map[account.Digest]Row[account.Session], error)
 	Summaries(ctx context.Context, ids []thumb.NoteID) (map[thumb.NoteID]Row[thumb.Note], error)
+	// Heads answers every range, at one revision. A range may be asked for twice.
+	Heads(ctx context.Context, ranges []note.Range) (map[note.Range]Row[Head], error)
 	// ChangesFrom returns up to limit changes, in order, starting with the one at the revision.
 	ChangesFrom(ctx context.Context, revision thumb.Time, limit int) ([]Change, error)
 	// Revision is that of the latest committed change.
@@ -49,13 +52,14 @@ type Change struct {
 
 func (c Change) namesSomething() bool { return c.UserID != 0 || c.NoteID != "" || c.Digest != nil }
 
-// Cache serves sessions and note summaries from memory. Its values are shared: do not modify them.
+// Cache serves sessions, note summaries and heads from memory. Its values are shared: do not modify them.
 type Cache struct {
 	db        Database
 	announcer announcer
 	feed      *feed
 	sessions  *table[account.Digest, account.Session]
 	summaries *table[thumb.NoteID, thumb.Note]
+	heads     *table[note.Range, Head]
 	concealed *otter.Cache[thumb.NoteID, struct{}] // private notes that others have asked for
 }
 
@@ -68,8 +72,9 @@ func New(db Database, bulletin Bulletin, log *zap.Logger) *Cache {
 	}
 	c.feed = newFeed(db, c.announcer, c, log)
 	// Anyone can make up tokens, so unknown ones are not remembered.
-	c.sessions = newTable(db.Sessions, false, &c.feed.cachedAt)
-	c.summaries = newTable(db.Summaries, true, &c.feed.cachedAt)
+	c.sessions = newTable(db.Sessions, maxEntries, false, &c.feed.cachedAt)
+	c.summaries = newTable(db.Summaries, maxEntries, true, &c.feed.cachedAt)
+	c.heads = newTable(db.Heads, maxHeads, false, &c.feed.cachedAt)
 	return c
 }
 

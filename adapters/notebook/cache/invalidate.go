@@ -26,7 +26,11 @@ func (c *Cache) Announce(ctx context.Context, change Change, previous thumb.Time
 func (c *Cache) invalidate(ctx context.Context, changes ...Change) {
 	var digests []account.Digest
 	var notes []thumb.NoteID
+	var listsChanged thumb.Time
 	for _, change := range changes {
+		if change.UserID != 0 || change.NoteID != "" {
+			listsChanged = max(listsChanged, change.Revision)
+		}
 		switch {
 		case change.UserID != 0:
 			isTheirSession := func(s *account.Session) bool { return s != nil && s.ID == change.UserID }
@@ -42,11 +46,17 @@ func (c *Cache) invalidate(ctx context.Context, changes ...Change) {
 			c.sessions.drop(change.Revision, account.Digest(change.Digest))
 		}
 	}
+	if listsChanged != 0 {
+		c.heads.dropAll(listsChanged, every)
+	}
 	c.sessions.reload(ctx, digests)
 	c.summaries.reload(ctx, notes)
 }
 
 func (c *Cache) invalidateAll() {
-	c.sessions.dropAll(math.MaxInt64, func(*account.Session) bool { return true })
-	c.summaries.dropAll(math.MaxInt64, func(*thumb.Note) bool { return true })
+	c.sessions.dropAll(math.MaxInt64, every)
+	c.summaries.dropAll(math.MaxInt64, every)
+	c.heads.dropAll(math.MaxInt64, every)
 }
+
+func every[V any](*V) bool { return true }

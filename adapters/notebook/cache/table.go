@@ -43,8 +43,8 @@ type entry[V any] struct {
 	loaded time.Duration
 }
 
-func newTable[K comparable, V any](query func(context.Context, []K) (map[K]Row[V], error), keepMissing bool, cachedAt *revisions) *table[K, V] {
-	t := &table[K, V]{query: query, keepMissing: keepMissing, cachedAt: cachedAt, entries: otter.Must(&otter.Options[K, entry[V]]{MaximumSize: maxEntries})}
+func newTable[K comparable, V any](query func(context.Context, []K) (map[K]Row[V], error), size int, keepMissing bool, cachedAt *revisions) *table[K, V] {
+	t := &table[K, V]{query: query, keepMissing: keepMissing, cachedAt: cachedAt, entries: otter.Must(&otter.Options[K, entry[V]]{MaximumSize: size})}
 	t.loads = batch.New(maxCallsPerLoad, t.load)
 	return t
 }

@@ -17,6 +17,7 @@ import (
 // Notes implements notebook.NoteStore.
 type Notes struct {
 	db     *sqldb.DB
+	cache  *cache.Cache
 	writer *writer
 }
 

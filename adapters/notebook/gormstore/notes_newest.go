@@ -3,45 +3,66 @@ package gormstore
 import (
 	"context"
 	"database/sql"
+	"slices"
 
 	"gorm.io/gorm"
 
+	"github.com/thumbnote/thumbnote/adapters/notebook/cache"
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// listedNote is the part of a note that its indexes hold.
-type listedNote struct {
-	ID      thumb.NoteID
-	Created thumb.Time
+// Newest implements notebook.NoteStore.
+func (s *Notes) Newest(ctx context.Context, ranges []note.Range, r paging.Request) (paging.Page[thumb.NoteID], error) {
+	page, err := s.newest(ctx, ranges, r)
+	ids := make([]thumb.NoteID, len(page.Records))
+	for i, n := range page.Records {
+		ids[i] = n.ID
+	}
+	return paging.With(page, ids), err
 }
 
-func (n listedNote) Key() paging.Key { return paging.Key{Rank: int64(n.Created), ID: string(n.ID)} }
+// newest cuts a page from the cached heads of the ranges, if it lies within them.
+func (s *Notes) newest(ctx context.Context, ranges []note.Range, r paging.Request) (paging.Page[note.Listed], error) {
+	if r.After != nil || r.Skip+r.Limit() > cache.HeadSize {
+		return s.queryNewest(ctx, ranges, r)
+	}
+	heads, err := s.cache.Heads(ctx, ranges)
+	switch {
+	case err != nil:
+		return paging.Page[note.Listed]{}, err
+	case heads == nil:
+		return s.queryNewest(ctx, ranges, r)
+	}
+	var newest []note.Listed
+	total := 0
+	for _, head := range heads {
+		newest, total = append(newest, head.Newest...), total+head.Total
+	}
+	slices.SortFunc(newest, note.NewestFirst)
+	page := paging.Cut(r, newest)
+	page.Total = total
+	return page, nil
+}
 
-// Newest implements notebook.NoteStore. It takes two statements, for the total and for
-// the page, and scans them by hand since the home page waits for them: see BenchmarkReads.
-func (s *Notes) Newest(ctx context.Context, ranges []note.Range, r paging.Request) (paging.Page[thumb.NoteID], error) {
-	var found []listedNote
+// queryNewest takes two statements, for the total and for the page.
+func (s *Notes) queryNewest(ctx context.Context, ranges []note.Range, r paging.Request) (paging.Page[note.Listed], error) {
+	var found []note.Listed
 	var total int
 	err := s.db.Read(ctx, func(db *gorm.DB) error {
 		if err := sqldb.Each(countNotes(db, ranges), func(rows *sql.Rows) error { return rows.Scan(&total) }); err != nil {
 			return err
 		}
 		return sqldb.Each(listNotes(db, ranges, r), func(rows *sql.Rows) error {
-			var n listedNote
+			var n note.Listed
 			err := rows.Scan(&n.ID, &n.Created)
 			found = append(found, n)
 			return err
 		})
 	})
-	page := paging.New(r, found, total)
-	ids := make([]thumb.NoteID, len(page.Records))
-	for i, n := range page.Records {
-		ids[i] = n.ID
-	}
-	return paging.With(page, ids), err
+	return paging.New(r, found, total), err
 }
 
 // notesIn selects a range, which is one stretch of an index.

@@ -45,6 +45,7 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 	ok(f.Summaries.Matching(ctx, ids, "tea"))
 	for _, author := range []thumb.UserID{thumb.Anyone, 1, 2} {
 		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5, After: &paging.Cursor{Key: paging.Key{Rank: 9, ID: "n"}}}))
+		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5}))
 	}
 	require.NoError(t, errors.Join(
 		f.Notes.Add(ctx, n, note.Unlimited), f.Notes.Update(ctx, n.ID, note.Unlimited, accept), f.Notes.Delete(ctx, n.ID, accept),

@@ -3,7 +3,7 @@
 //
 // Every write locks one row, which puts the writes of all instances in order, and
 // records what it changed. Package cache follows those changes, and answers the
-// reads of sessions and note summaries.
+// reads of sessions, note summaries and the first pages of lists.
 package gormstore
 
 import (
@@ -32,7 +32,7 @@ func New(db *sqldb.DB, bulletin cache.Bulletin, log *zap.Logger) *Store {
 	return &Store{
 		Accounts:  &Accounts{db, writer},
 		Sessions:  &Sessions{cached, writer},
-		Notes:     &Notes{db, writer},
+		Notes:     &Notes{db, cached, writer},
 		Summaries: &Summaries{db, cached},
 		Cache:     cached,
 	}

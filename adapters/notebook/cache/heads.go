@@ -1,0 +1,54 @@
+package cache
+
+import (
+	"context"
+	"slices"
+
+	"github.com/thumbnote/thumbnote/domain/note"
+	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// HeadSize is enough for the first page of the usual size, and to tell whether another follows.
+const HeadSize = paging.DefaultSize + 1
+
+// maxHeads bounds the heads at about 6 MB.
+const maxHeads = 5000
+
+// Head is the start of a range of notes. A change to any note drops every head.
+type Head struct {
+	Newest   []note.Listed // up to HeadSize, in any order
+	Total    int
+	Revision thumb.Time // at which it was read
+}
+
+// Heads answers ranges[i] at i, all as of one moment, so that a note that moves from one
+// range to another is in exactly one of them. It returns nil if it has no such answer.
+func (c *Cache) Heads(ctx context.Context, ranges []note.Range) ([]*Head, error) {
+	heads := make([]*Head, len(ranges))
+	for catchUp := range 2 {
+		now := clock()
+		freshAt := now
+		if catchUp > 0 {
+			freshAt += freshFor
+		}
+		if err := c.feed.follow(ctx, freshAt); err != nil {
+			return nil, err
+		}
+		seen := thumb.Time(c.feed.seen.Load())
+		if err := c.heads.get(ctx, now, ranges, heads); err != nil {
+			return nil, err
+		}
+		if ofOneMoment(heads, seen) {
+			return heads, nil
+		}
+	}
+	return nil, nil
+}
+
+// ofOneMoment reports whether no note changed between the reads of the heads. Up to the
+// revision that the feed has seen, such a change would have dropped the earlier head.
+func ofOneMoment(heads []*Head, seen thumb.Time) bool {
+	first := max(heads[0].Revision, seen)
+	return !slices.ContainsFunc(heads, func(h *Head) bool { return max(h.Revision, seen) != first })
+}

@@ -1,0 +1,22 @@
+package note
+
+import (
+	"cmp"
+
+	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// Listed is as much of a note as places it in a list.
+type Listed struct {
+	ID      thumb.NoteID
+	Created thumb.Time
+}
+
+// Key places a note among the newest.
+func (n Listed) Key() paging.Key { return paging.Key{Rank: int64(n.Created), ID: string(n.ID)} }
+
+// NewestFirst sorts notes in the order of their keys.
+func NewestFirst(a, b Listed) int {
+	return cmp.Or(cmp.Compare(b.Created, a.Created), cmp.Compare(b.ID, a.ID))
+}
