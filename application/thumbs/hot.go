@@ -2,8 +2,11 @@ package thumbs
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/thumbnote/thumbnote/application/batch"
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -15,13 +18,36 @@ const hotListSize = 1000
 
 // Hot pages through the public notes that were given the most active thumbs in the last days.
 func (s *Service) Hot(ctx context.Context, viewer thumb.UserID, days int, r paging.Request) (paging.Page[thumb.Card], error) {
-	scores, err := s.publicScores(ctx, days)
+	if days < 1 || days > thumb.MaxHotDays {
+		return paging.Page[thumb.Card]{}, fault.OutOfRange("days", 1, thumb.MaxHotDays)
+	}
+	scores, err := s.hotLists[days].Do(ctx, ctx)
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		err = fault.Down(fault.Database, err)
+	}
 	if err != nil {
 		return paging.Page[thumb.Card]{}, err
 	}
 	page := paging.Cut(r.WithDefaults(), scores)
 	cards, err := s.Cards(ctx, viewer, pluck(page.Records, scoredNote))
 	return paging.With(page, cards), err
+}
+
+// hotList makes one window's list once for all the calls that arrive together.
+type hotList = batch.Batcher[context.Context, []thumb.Score]
+
+func (s *Service) newHotList(days int) *hotList {
+	return batch.New(batch.Unlimited, func(ctx context.Context, callers []context.Context, lists [][]thumb.Score) error {
+		// The host may need the values of a request's context.
+		deadline, _ := ctx.Deadline()
+		ctx, cancel := context.WithDeadline(context.WithoutCancel(callers[0]), deadline)
+		defer cancel()
+		scores, err := s.publicScores(ctx, days)
+		for i := range lists {
+			lists[i] = scores
+		}
+		return err
+	})
 }
 
 // publicScores takes the head of the ranking, and a longer one if too few of its notes are public.

@@ -42,7 +42,7 @@ func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r pagi
 
 // Unread counts an author's unread notifications, up to MaxUnread.
 func (s *Service) Unread(ctx context.Context, author thumb.UserID) (int, error) {
-	return s.repos.Notifications.CountUnread(ctx, author, MaxUnread)
+	return s.repos.Notifications.CountUnread(ctx, author)
 }
 
 // MarkRead marks all of an author's notifications read.

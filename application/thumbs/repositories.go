@@ -25,7 +25,8 @@ type Thumbs interface {
 
 // Rankings orders notes by their recent thumbs.
 type Rankings interface {
-	// Top returns up to limit scores of the last days, best first, private notes' too. It is not to be modified.
+	// Top returns up to limit scores of the last days, best first, private notes' too.
+	// The days are from 1 to thumb.MaxHotDays. The result is not to be modified.
 	Top(ctx context.Context, days, limit int) ([]thumb.Score, error)
 }
 
@@ -34,8 +35,8 @@ type Rankings interface {
 type Notifications interface {
 	// List pages through an author's, latest first, without titles and names.
 	List(ctx context.Context, author thumb.UserID, r paging.Request) (paging.Page[thumb.Notification], error)
-	// CountUnread stops counting at limit.
-	CountUnread(ctx context.Context, author thumb.UserID, limit int) (int, error)
+	// CountUnread stops counting at MaxUnread.
+	CountUnread(ctx context.Context, author thumb.UserID) (int, error)
 	MarkRead(ctx context.Context, author thumb.UserID) error
 	Dismiss(ctx context.Context, author thumb.UserID, notes []thumb.NoteID) error
 }

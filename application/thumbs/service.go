@@ -17,11 +17,16 @@ type Service struct {
 	drainer  Drainer
 	repos    Repositories
 	searches *searchLimiter
+	hotLists [thumb.MaxHotDays + 1]*hotList // by days
 }
 
 // NewService returns the use cases for one host and one store.
 func NewService(host Host, store Store, drainer Drainer, repos Repositories) *Service {
-	return &Service{chunkedHost{host}, store, drainer, repos, newSearchLimiter()}
+	s := &Service{host: chunkedHost{host}, store: store, drainer: drainer, repos: repos, searches: newSearchLimiter()}
+	for days := range s.hotLists {
+		s.hotLists[days] = s.newHotList(days)
+	}
+	return s
 }
 
 // Toggle gives or takes back a thumb, and reports whether one is now active.

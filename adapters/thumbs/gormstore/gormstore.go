@@ -34,7 +34,7 @@ func New(db *sqldb.DB, partitions int) *Repositories {
 	r := &Repositories{db: db, Reports: &Reports{db}, Roster: &Roster{db}, Server: &Server{db}}
 	r.Thumbs = newThumbs(db, partitions)
 	r.Counters = &Counters{db: db, notes: noteCounts{partitions}}
-	r.Notifications = &Notifications{db, r.Thumbs}
+	r.Notifications = newNotifications(db, r.Thumbs)
 	r.Tombstones = &Tombstones{db, r.Thumbs}
 	r.writer = writer{r.Thumbs, r.Counters, r.Notifications}
 	r.Checkpoints = &Checkpoints{db, partitions, r.writer, r.Counters, r.Tombstones}

@@ -7,6 +7,8 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
+	"github.com/thumbnote/thumbnote/application/batch"
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -33,12 +35,19 @@ func (undoneRow) TableName() string { return "thumb_undone" }
 type Notifications struct {
 	db     *sqldb.DB
 	thumbs *Thumbs
+	unread *batch.Batcher[thumb.UserID, int]
 }
 
-// withFans selects an author's notifications of notes that have an active thumb of
+func newNotifications(db *sqldb.DB, thumbRows *Thumbs) *Notifications {
+	n := &Notifications{db: db, thumbs: thumbRows}
+	n.unread = batch.New(thumbs.Chunk, n.countUnread)
+	return n
+}
+
+// withFans selects some authors' notifications of notes that have an active thumb of
 // someone else. With EXISTS in place of the LIMIT, MySQL may choose to scan thumbs.
-func withFans(db *gorm.DB, author thumb.UserID) *gorm.DB {
-	return db.Model(&notificationRow{}).Where("user_id = ?", author).Where(`1 = (SELECT 1 FROM thumbs ?
+func withFans(db *gorm.DB, authors ...thumb.UserID) *gorm.DB {
+	return db.Model(&notificationRow{}).Where("user_id IN (?)", sqldb.List(authors, sqldb.Int)).Where(`1 = (SELECT 1 FROM thumbs ?
 		WHERE thumbs.note_id = thumb_notifications.note_id AND thumbs.user_id <> thumb_notifications.user_id LIMIT 1)`, sqldb.IndexHint(byNote))
 }
 
@@ -81,15 +90,6 @@ func (n *Notifications) addFans(ctx context.Context, author thumb.UserID, notifi
 		notifications[i].SetFans(author, fans[note], states[i])
 	}
 	return err
-}
-
-// CountUnread implements thumbs.Notifications.
-func (n *Notifications) CountUnread(ctx context.Context, author thumb.UserID, limit int) (count int, err error) {
-	err = n.db.Read(ctx, func(db *gorm.DB) error {
-		unread := withFans(db, author).Select("1").Where("unread = 1").Limit(limit)
-		return db.Raw("SELECT COUNT(*) FROM (?) AS unread", unread).Row().Scan(&count)
-	})
-	return count, err
 }
 
 // MarkRead implements thumbs.Notifications.

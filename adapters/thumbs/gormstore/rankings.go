@@ -10,7 +10,6 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/thumbs"
-	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -70,9 +69,6 @@ func newRankings(db *sqldb.DB, thumbs *Thumbs, checkpoints *Checkpoints) *Rankin
 
 // Top implements thumbs.Rankings. A ranking is finished and cached even if its caller gives up.
 func (r *Rankings) Top(ctx context.Context, days, limit int) ([]thumb.Score, error) {
-	if days < 1 || days > thumb.MaxHotDays {
-		return nil, fault.OutOfRange("days", 1, thumb.MaxHotDays)
-	}
 	asked := time.Now()
 	version, err := r.checkpoints.version(ctx)
 	found, _ := r.cache.GetIfPresent(rankingKey{days, limit})

@@ -45,10 +45,10 @@ func TestANotificationFollowsFirstThumbsOfOthers(t *testing.T) {
 		drain(t, repos, change(1, "tea", now+2, false))
 		assert.Empty(t, list(), "only the author's thumb is left")
 		drain(t, repos, change(1, "tea", now+4, true))
-		assert.Zero(t, must(repos.Notifications.CountUnread(ctx, author, 10)), "a second thumb of the same user")
+		assert.Zero(t, must(repos.Notifications.CountUnread(ctx, author)), "a second thumb of the same user")
 
 		drain(t, repos, change(2, "tea", now+1, true))
-		assert.Equal(t, 1, must(repos.Notifications.CountUnread(ctx, author, 10)))
+		assert.Equal(t, 1, must(repos.Notifications.CountUnread(ctx, author)))
 		assert.Equal(t, now+2, list()[0].Updated, "a thumb that drains late keeps the later date")
 
 		require.NoError(t, repos.Notifications.Dismiss(ctx, author, []thumb.NoteID{"tea ", "茶", "' OR ''='"}))
@@ -150,7 +150,7 @@ func TestNoRequestScansATableInSQLite(t *testing.T) {
 	}
 	must(repos.Thumbs.ListAfter(ctx, thumb.Pair{User: 1, Note: "jam"}))
 	must(repos.Rankings.Top(ctx, 1, 10))
-	must(repos.Notifications.CountUnread(ctx, author, 10))
+	must(repos.Notifications.CountUnread(ctx, author))
 	must(repos.Tombstones.Due(ctx, thumb.Now()))
 	require.NoError(t, errors.Join(
 		repos.Notifications.MarkRead(ctx, author), repos.Notifications.Dismiss(ctx, author, notes),
