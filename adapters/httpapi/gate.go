@@ -54,11 +54,12 @@ type Rule struct {
 type Gate struct {
 	identify Identify
 	origins  *http.CrossOriginProtection
+	timers   timers
 }
 
 // NewGate lets the pages of the given origins, and of no other site, change things.
 func NewGate(identify Identify, origins []string) (*Gate, error) {
-	g := &Gate{identify, http.NewCrossOriginProtection()}
+	g := &Gate{identify: identify, origins: http.NewCrossOriginProtection()}
 	for _, origin := range origins {
 		if strings.Contains(origin, "*") { // CORS would let every match read a user's replies
 			return nil, fmt.Errorf("%q has a wildcard; name each origin", origin)
@@ -93,9 +94,7 @@ func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err
 	if rule.Timeout > Timeout { // the server's own limit is for ordinary replies
 		_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(rule.Timeout + time.Minute))
 	}
-	detached := context.WithoutCancel(c.Request.Context())
-	ctx, cancel := context.WithTimeout(detached, cmp.Or(rule.Timeout, Timeout))
-	defer cancel()
+	ctx := &timedContext{g.timers.at(time.Now().Add(cmp.Or(rule.Timeout, Timeout))), context.WithoutCancel(c.Request.Context())}
 	r.Context = ctx
 	r.Caller, err = g.identify(ctx, c)
 	switch {
@@ -109,13 +108,13 @@ func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err
 	r.Caller.ID = max(r.Caller.ID, thumb.Anyone) // no caller is the thumb.Operator
 	if changes {
 		// The time that a slow client takes to send its body does not count against the stores.
-		deadline, _ := ctx.Deadline()
-		left := time.Until(deadline)
+		began := time.Now()
 		if err := r.ReadBody(rule); err != nil {
 			return err
 		}
-		r.Context, cancel = context.WithTimeout(detached, left)
-		defer cancel()
+		if took := time.Since(began); took > deadlineSlack {
+			r.Context = &timedContext{g.timers.at(ctx.deadline.Add(took)), ctx.values}
+		}
 	}
 	return serve(r)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	fastjson "github.com/goccy/go-json"
+
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/paging"
 )
@@ -19,15 +21,21 @@ var typeNames = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: 
 
 // Bind reads the request's JSON body.
 func Bind[T any](r *Request) (body T, err error) {
-	err = json.Unmarshal(r.Body, &body)
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		field := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
-		return body, fault.Newf(fault.Invalid, "input.type", "%s must be a JSON %s", fault.Field(field), fault.Code(typeNames[mistyped.Type.Kind()]))
-	}
-	if err != nil || !utf8.Valid(r.Body) {
-		return body, errNotJSON
+	if fastjson.UnmarshalOf(r.Body, &body) != nil || !utf8.Valid(r.Body) {
+		return body, refusal[T](r.Body)
 	}
 	return body, nil
+}
+
+// refusal says what is wrong with a body. Unlike the faster library, the standard
+// one names a field as the API does, in whatever case the caller wrote it.
+func refusal[T any](body []byte) error {
+	err := json.Unmarshal(body, new(T))
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
+		field := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
+		return fault.Newf(fault.Invalid, "input.type", "%s must be a JSON %s", fault.Field(field), fault.Code(typeNames[mistyped.Type.Kind()]))
+	}
+	return errNotJSON
 }
 
 // Query is a request's query string. A field that is there but empty counts as left out.

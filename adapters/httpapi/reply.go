@@ -3,7 +3,6 @@
 package httpapi
 
 import (
-	"bytes"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -15,12 +14,6 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
 	"github.com/thumbnote/thumbnote/domain/fault"
 )
-
-type envelope[T any] struct {
-	Code    int    `json:"code"`
-	Data    T      `json:"data"`
-	Message string `json:"message"`
-}
 
 var codes = [...]struct{ status, code int }{
 	fault.Internal:    {http.StatusInternalServerError, 50000},
@@ -54,12 +47,28 @@ func Explain(c *gin.Context, err error) (*fault.Error, int) {
 // OK is the message of a success that has nothing more to say.
 var OK = messages.Translate(fault.Messagef("ok", "ok"))
 
-// Succeed replies with data. A nil slice is sent as an empty list.
+// Succeed replies with data, which is Fields or a value to encode. A nil slice is sent as an empty list.
 func Succeed[T any](c *gin.Context, data T, message messages.Text) {
-	if list := reflect.TypeFor[T](); list.Kind() == reflect.Slice && reflect.ValueOf(data).IsNil() {
-		data = reflect.MakeSlice(list, 0, 0).Interface().(T)
+	o := newEnvelope(0)
+	if fields, writesItself := any(data).(Fields); writesItself {
+		o.raw("data", nil)
+		o.open()
+		fields(o)
+		o.close()
+	} else if encoded, err := encode(data); err == nil {
+		o.raw("data", encoded)
+	} else {
+		Fail(c, err)
+		return
 	}
-	reply(c, http.StatusOK, &envelope[T]{Data: data, Message: message.In(messages.LanguageOf(c.Request))})
+	reply(c, http.StatusOK, o, message.In(messages.LanguageOf(c.Request)))
+}
+
+func encode[T any](data T) ([]byte, error) {
+	if reflect.TypeFor[T]().Kind() == reflect.Slice && reflect.ValueOf(data).IsNil() {
+		return []byte("[]"), nil
+	}
+	return json.MarshalWithOption(data, json.DisableHTMLEscape())
 }
 
 // Fail replies with an error.
@@ -68,7 +77,9 @@ func Fail(c *gin.Context, err error) {
 	if status == http.StatusUnauthorized {
 		c.Header("WWW-Authenticate", "Bearer")
 	}
-	reply(c, status, &envelope[*struct{}]{Code: codes[shown.Kind].code, Message: messages.API.Say(messages.LanguageOf(c.Request), shown.Message)})
+	o := newEnvelope(codes[shown.Kind].code)
+	o.raw("data", []byte("null"))
+	reply(c, status, o, messages.API.Say(messages.LanguageOf(c.Request), shown.Message))
 	c.Abort()
 }
 
@@ -79,22 +90,22 @@ var (
 	noSniff  = []string{"nosniff"}
 )
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+var envelopes = sync.Pool{New: func() any { return new(Object) }}
 
-func reply[T any](c *gin.Context, status int, body *envelope[T]) {
-	buffer := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(buffer)
-	buffer.Reset()
-	if err := json.NewEncoder(buffer).EncodeWithOption(body, json.DisableHTMLEscape()); err != nil {
-		Fail(c, err)
-		return
-	}
-	buffer.Truncate(buffer.Len() - len("\n")) // which the encoder adds
+// newEnvelope begins a reply. Add its data, and pass it to reply.
+func newEnvelope(code int) *Object {
+	o := envelopes.Get().(*Object)
+	o.json = o.json[:0]
+	o.open()
+	o.Int("code", int64(code))
+	return o
+}
+
+func reply(c *gin.Context, status int, envelope *Object, message string) {
+	envelope.Text("message", message)
+	envelope.close()
 	header := c.Writer.Header()
 	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = jsonType, noStore, noSniff
-	if buffer.Len() > 1024 { // net/http measures a short body by itself, and sends a long one in chunks
-		header["Content-Length"] = []string{strconv.Itoa(buffer.Len())}
-	}
-	c.Status(status)
-	_, _ = c.Writer.Write(buffer.Bytes())
+	Send(c, status, envelope.json)
+	envelopes.Put(envelope)
 }

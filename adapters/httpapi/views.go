@@ -5,55 +5,55 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// Page is a page as JSON.
-type Page[T any] struct {
-	Records    []T     `json:"records"`
-	Total      int     `json:"total"`
-	Size       int     `json:"size"`
-	Current    int     `json:"current"`
-	Pages      int     `json:"pages"`
-	NextCursor *string `json:"nextCursor"`
+// PageOf shows a page, and each record by fields. It passes an error through.
+func PageOf[T any](page paging.Page[T], err error, fields func(*Object, T)) (Fields, error) {
+	return func(o *Object) {
+		o.list("records", len(page.Records), func(i int) {
+			o.open()
+			fields(o, page.Records[i])
+			o.close()
+		})
+		o.Int("total", int64(page.Total))
+		o.Int("size", int64(page.Size))
+		o.Int("current", int64(page.Current))
+		o.Int("pages", int64(page.Pages()))
+		if page.Next == nil {
+			o.raw("nextCursor", []byte("null"))
+		} else {
+			o.Text("nextCursor", page.Next.String())
+		}
+	}, err
 }
 
-// PageOf shows a page, and each record by view. It passes an error through.
-func PageOf[T, V any](page paging.Page[T], err error, view func(T) V) (Page[V], error) {
-	if err != nil {
-		return Page[V]{}, err
+// Card adds the fields of a card that has its note.
+func (o *Object) Card(card thumb.Card) {
+	var public int64
+	if card.Public {
+		public = 1
 	}
-	shown := Page[V]{Records: make([]V, len(page.Records)), Total: page.Total, Size: page.Size, Current: page.Current, Pages: page.Pages()}
-	for i, record := range page.Records {
-		shown.Records[i] = view(record)
-	}
-	if page.Next != nil {
-		shown.NextCursor = new(page.Next.String())
-	}
-	return shown, nil
+	o.Text("id", string(card.ID))
+	o.Int("userId", int64(card.Author))
+	o.Text("userName", card.AuthorName)
+	o.Text("noteTitle", card.Title)
+	o.Text("noteIntroduction", card.Introduction)
+	o.Int("isPublic", public)
+	o.Time("createTime", card.Created)
+	o.Time("updateTime", card.Updated)
+	o.Int("thumbNum", card.Count)
+	o.Bool("hasThumb", card.On)
 }
 
-// Note is a card as JSON. A placeholder has no Summary.
-type Note struct {
-	ID thumb.NoteID `json:"id"`
-	*Summary
-	HasThumb bool `json:"hasThumb"`
-}
-
-// Summary is all that tells of the note itself.
-type Summary struct {
-	UserID       thumb.UserID `json:"userId"`
-	UserName     string       `json:"userName"`
-	Title        string       `json:"noteTitle"`
-	Introduction string       `json:"noteIntroduction"`
-	IsPublic     int          `json:"isPublic"`
-	Created      thumb.Time   `json:"createTime"`
-	Updated      thumb.Time   `json:"updateTime"`
-	ThumbNum     int64        `json:"thumbNum"`
-}
+// Note is a card as JSON, for a host's own replies.
+type Note struct{ card thumb.Card }
 
 // NoteOf shows a card that has its note.
-func NoteOf(card thumb.Card) Note {
-	summary := &Summary{card.Author, card.AuthorName, card.Title, card.Introduction, 0, card.Created, card.Updated, card.Count}
-	if card.Public {
-		summary.IsPublic = 1
-	}
-	return Note{card.ID, summary, card.On}
+func NoteOf(card thumb.Card) Note { return Note{card} }
+
+// MarshalJSON implements json.Marshaler.
+func (n Note) MarshalJSON() ([]byte, error) {
+	var o Object
+	o.open()
+	o.Card(n.card)
+	o.close()
+	return o.json, nil
 }

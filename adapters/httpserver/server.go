@@ -11,6 +11,8 @@ import (
 
 	"github.com/rs/cors"
 	"go.uber.org/zap"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
 )
 
 // Server serves one handler on one address.
@@ -37,6 +39,7 @@ func New(handler http.Handler, origins []string, log *zap.Logger) *Server {
 		WriteTimeout:      time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
+		ConnContext:       httpapi.ConnContext,
 		ErrorLog:          zap.NewStdLog(log),
 	}}
 }
@@ -47,7 +50,7 @@ func (s *Server) Start(ctx context.Context, addr string) (err error) {
 		return err
 	}
 	go func() {
-		if err := s.http.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := s.http.Serve(httpapi.Listener{TCPListener: s.listener.(*net.TCPListener)}); !errors.Is(err, http.ErrServerClosed) {
 			s.log.Error("the server stopped", zap.Error(err))
 		}
 	}()

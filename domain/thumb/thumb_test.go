@@ -106,7 +106,7 @@ func TestFoldedChangesLeadToTheSameThumbs(t *testing.T) {
 func TestATimeIsWrittenToTheMicrosecond(t *testing.T) {
 	assert.Equal(t, "2023-04-01T08:30:00.000050Z", thumb.Time(1680337800_000050).String())
 	rapid.Check(t, func(t *rapid.T) {
-		at := thumb.Time(rapid.Int64Range(-1e16, 1e17).Draw(t, "time"))
+		at := thumb.Time(rapid.Int64Range(-1e17, 1e18).Draw(t, "time"))
 		require.Equal(t, at.UTC().Format("2006-01-02T15:04:05.000000Z"), at.String())
 		require.Equal(t, at, thumb.At(at.UTC()))
 	})

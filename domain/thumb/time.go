@@ -29,17 +29,34 @@ func (t Time) Next(now Time) Time {
 // UTC converts to a standard time.
 func (t Time) UTC() time.Time { return time.UnixMicro(int64(t)).UTC() }
 
-// MarshalText writes RFC 3339 in UTC, always with six decimals, so that times sort as text.
-func (t Time) MarshalText() ([]byte, error) {
-	// The plain layout is several times faster than one with decimals.
+// AppendText writes RFC 3339 in UTC, always with six decimals, so that times sort as text.
+// Lists are full of times, and package time takes several times as long.
+func (t Time) AppendText(text []byte) ([]byte, error) {
 	utc := t.UTC()
-	text := utc.AppendFormat(make([]byte, 0, 32), time.RFC3339)
-	text = append(text[:len(text)-1], ".000000Z"...)
-	for at, rest := len(text)-2, utc.Nanosecond()/1000; rest > 0; at, rest = at-1, rest/10 {
-		text[at] += byte(rest % 10)
+	year, month, day := utc.Date()
+	if year < 0 || year > 9999 {
+		return utc.AppendFormat(text, "2006-01-02T15:04:05.000000Z"), nil
 	}
+	hour, minute, second := utc.Clock()
+	micros := utc.Nanosecond() / 1000
+	text = append(text, "YYYY-MM-DDThh:mm:ss.ffffffZ"...)
+	layout := (*[27]byte)(text[len(text)-27:])
+	put := func(at, twoDigits int) { layout[at], layout[at+1] = '0'+byte(twoDigits)/10, '0'+byte(twoDigits)%10 }
+	put(0, year/100)
+	put(2, year%100)
+	put(5, int(month))
+	put(8, day)
+	put(11, hour)
+	put(14, minute)
+	put(17, second)
+	put(20, micros/10_000)
+	put(22, micros/100%100)
+	put(24, micros%100)
 	return text, nil
 }
+
+// MarshalText is AppendText for encoders.
+func (t Time) MarshalText() ([]byte, error) { return t.AppendText(make([]byte, 0, 32)) }
 
 func (t Time) String() string {
 	text, _ := t.MarshalText()

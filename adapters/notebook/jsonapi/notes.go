@@ -23,12 +23,6 @@ type noteBody struct {
 	IsPublic *int          `json:"isPublic"`
 }
 
-type noteView struct {
-	httpapi.Note
-	Text    string       `json:"noteText"`
-	Version note.Version `json:"version"`
-}
-
 func readNoteBody(r *httpapi.Request) (noteBody, error) {
 	body, err := httpapi.Bind[noteBody](r)
 	if err == nil && body.IsPublic != nil && *body.IsPublic != 0 && *body.IsPublic != 1 {
@@ -78,33 +72,34 @@ func (h noteHandlers) deleteNote(r *httpapi.Request) (bool, error) {
 	return true, h.notes.Delete(r, r.Caller.ID, id)
 }
 
-func (h noteHandlers) getNote(r *httpapi.Request) (noteView, error) {
+func (h noteHandlers) getNote(r *httpapi.Request) (httpapi.Fields, error) {
 	query, err := r.Query()
 	if err != nil {
-		return noteView{}, err
+		return nil, err
 	}
 	id, err := thumb.ParseNoteID("id", query.Get("id"))
 	if err != nil {
-		return noteView{}, err
+		return nil, err
 	}
 	card, text, err := h.notes.Get(r, r.Caller.ID, id)
-	if err != nil {
-		return noteView{}, err
-	}
-	return noteView{httpapi.NoteOf(card), text, note.VersionOf(card.Note)}, nil
+	return func(o *httpapi.Object) {
+		o.Card(card)
+		o.Text("noteText", text)
+		o.Int("version", int64(note.VersionOf(card.Note)))
+	}, err
 }
 
-func (h noteHandlers) newestNotes(r *httpapi.Request) (page httpapi.Page[httpapi.Note], err error) {
+func (h noteHandlers) newestNotes(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, query, err := r.Page()
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	author := thumb.Anyone
 	if text := query.Get("userId"); text != "" {
 		if author, err = thumb.ParseUserID("userId", text); err != nil {
-			return page, err
+			return nil, err
 		}
 	}
 	found, err := h.notes.Newest(r, r.Caller.ID, author, asked)
-	return httpapi.PageOf(found, err, httpapi.NoteOf)
+	return httpapi.PageOf(found, err, (*httpapi.Object).Card)
 }

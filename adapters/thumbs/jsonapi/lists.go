@@ -12,23 +12,21 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-type favouriteView struct {
-	httpapi.Note
-	Unavailable bool       `json:"unavailable,omitempty"`
-	ThumbTime   thumb.Time `json:"thumbTime"`
-}
-
-func (a api) favourites(r *httpapi.Request) (page httpapi.Page[favouriteView], err error) {
+func (a api) favourites(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, query, err := r.Page()
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	found, err := a.thumbs.Favourites(r, r.Caller.ID, query.Get("q"), asked)
-	return httpapi.PageOf(found, err, func(f thumb.Favourite) favouriteView {
+	return httpapi.PageOf(found, err, func(o *httpapi.Object, f thumb.Favourite) {
 		if f.Note == nil {
-			return favouriteView{httpapi.Note{ID: f.Thumb.Note, HasThumb: true}, true, f.Thumb.Time}
+			o.Text("id", string(f.Thumb.Note))
+			o.Bool("hasThumb", true)
+			o.Bool("unavailable", true)
+		} else {
+			o.Card(f.Card)
 		}
-		return favouriteView{httpapi.NoteOf(f.Card), false, f.Thumb.Time}
+		o.Time("thumbTime", f.Thumb.Time)
 	})
 }
 
@@ -59,34 +57,32 @@ func (a api) export(r *httpapi.Request) error {
 	return nil
 }
 
-func (a api) hot(r *httpapi.Request) (page httpapi.Page[httpapi.Note], err error) {
+func (a api) hot(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, query, err := r.Page()
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	days, err := query.Number("days", thumbs.DefaultHotDays, thumb.MaxHotDays)
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	found, err := a.thumbs.Hot(r, r.Caller.ID, days, asked)
-	return httpapi.PageOf(found, err, httpapi.NoteOf)
+	return httpapi.PageOf(found, err, (*httpapi.Object).Card)
 }
 
-type fanView struct {
-	UserID    thumb.UserID `json:"userId"`
-	UserName  string       `json:"userName"`
-	ThumbTime thumb.Time   `json:"thumbTime"`
-}
-
-func (a api) fans(r *httpapi.Request) (page httpapi.Page[fanView], err error) {
+func (a api) fans(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, query, err := r.Page()
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	note, err := thumb.ParseNoteID("noteId", query.Get("noteId"))
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	found, err := a.thumbs.Fans(r, r.Caller.ID, note, asked)
-	return httpapi.PageOf(found, err, func(f thumb.Fan) fanView { return fanView{f.User, f.Name, f.Time} })
+	return httpapi.PageOf(found, err, func(o *httpapi.Object, f thumb.Fan) {
+		o.Int("userId", int64(f.User))
+		o.Text("userName", f.Name)
+		o.Time("thumbTime", f.Time)
+	})
 }

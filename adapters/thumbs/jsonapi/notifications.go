@@ -5,27 +5,23 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-type notificationView struct {
-	NoteID    thumb.NoteID `json:"noteId"`
-	Title     string       `json:"noteTitle"`
-	UserNames []string     `json:"userNames"`
-	UserCount int64        `json:"userCount"`
-	Read      bool         `json:"read"`
-	Updated   thumb.Time   `json:"updateTime"`
-}
-
-func (a api) notifications(r *httpapi.Request) (page httpapi.Page[notificationView], err error) {
+func (a api) notifications(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, _, err := r.Page()
 	if err != nil {
-		return page, err
+		return nil, err
 	}
 	found, err := a.thumbs.Notifications(r, r.Caller.ID, asked)
-	return httpapi.PageOf(found, err, func(n thumb.Notification) notificationView {
+	return httpapi.PageOf(found, err, func(o *httpapi.Object, n thumb.Notification) {
 		names := make([]string, len(n.Latest))
 		for i, fan := range n.Latest {
 			names[i] = fan.Name
 		}
-		return notificationView{n.Note, n.Title, names, n.Count, n.Read, n.Updated}
+		o.Text("noteId", string(n.Note))
+		o.Text("noteTitle", n.Title)
+		o.Texts("userNames", names)
+		o.Int("userCount", n.Count)
+		o.Bool("read", n.Read)
+		o.Time("updateTime", n.Updated)
 	})
 }
 

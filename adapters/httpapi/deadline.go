@@ -1,0 +1,46 @@
+package httpapi
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+)
+
+// deadlineSlack is how much sooner than its own deadline a request may expire.
+const deadlineSlack = 10 * time.Millisecond
+
+// timers lets requests that expire together share one timer.
+type timers struct{ latest atomic.Pointer[timer] }
+
+// timer is a context that ends at its deadline and never before.
+type timer struct {
+	context.Context
+	deadline time.Time
+	_        context.CancelFunc
+}
+
+// at returns a timer for a deadline, or for one just before it.
+func (ts *timers) at(deadline time.Time) *timer {
+	t := ts.latest.Load()
+	if t != nil && !t.deadline.After(deadline) && deadline.Sub(t.deadline) < deadlineSlack {
+		return t
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	t = &timer{ctx, deadline, cancel}
+	ts.latest.Store(t)
+	return t
+}
+
+// timedContext ends with a timer, and has the values of another context.
+type timedContext struct {
+	*timer
+	values context.Context
+}
+
+// Value asks the timer first, since package context finds by a value what cancels a context.
+func (c *timedContext) Value(key any) any {
+	if value := c.timer.Value(key); value != nil {
+		return value
+	}
+	return c.values.Value(key)
+}
