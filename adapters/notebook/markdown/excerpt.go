@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
@@ -13,12 +12,9 @@ import (
 	"github.com/thumbnote/thumbnote/domain/note"
 )
 
-// parsed spares a list from parsing all its introductions on every request.
-var parsed = otter.Must(&otter.Options[string, string]{MaximumSize: 10_000})
-
 // Excerpt returns the words of an introduction, without their Markdown.
 func Excerpt(introduction string) string {
-	words, _ := parsed.ComputeIfAbsent(introduction, func() (string, bool) { return wordsOf([]byte(introduction)), false })
+	words := wordsOf([]byte(introduction))
 	if utf8.RuneCountInString(introduction) >= note.MaxIntroduction {
 		return strings.TrimRight(words, " .,|-") + "…"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/account"
@@ -33,18 +34,19 @@ var pageHeader = http.Header{
 // view is what every template knows of the request. The templates are its methods.
 type view struct {
 	words
-	user    account.Account
-	unread  string
-	route   string
-	here    string
-	open    bool // whether anyone may register
-	problem *problem
+	fragments fragments
+	user      account.Account
+	unread    string
+	route     string
+	here      string
+	open      bool // whether anyone may register
+	problem   *problem
 }
 
 func (r *pageRequest) view() *view {
 	return &view{
-		words: words{r.catalogue, messages.LanguageOf(r.Gin.Request)},
-		user:  r.user, unread: r.unread(), route: r.Gin.FullPath(), here: r.here(), open: r.auth.RegistrationOpen(), problem: r.problem,
+		words: words{r.catalogue, messages.LanguageOf(r.Gin.Request)}, fragments: r.fragments,
+		user: r.user, unread: r.unread(), route: r.Gin.FullPath(), here: r.here(), open: r.auth.RegistrationOpen(), problem: r.problem,
 	}
 }
 
@@ -66,9 +68,7 @@ func (r *pageRequest) render(page templ.Component) error {
 		status = r.problem.Status
 	}
 	maps.Copy(r.Gin.Writer.Header(), pageHeader)
-	r.Gin.Header("Content-Length", strconv.Itoa(buffer.Len()))
-	r.Gin.Status(status)
-	_, _ = r.Gin.Writer.Write(buffer.Bytes())
+	httpapi.Send(r.Gin, status, buffer.Bytes())
 	return nil
 }
 

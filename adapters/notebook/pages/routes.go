@@ -26,6 +26,7 @@ type site struct {
 	thumbs    *thumbs.Throttled
 	job       *thumbs.Job
 	catalogue *messages.Catalogue
+	fragments fragments
 }
 
 var (
@@ -37,7 +38,7 @@ var (
 func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, notes *notebook.Notes,
 	service *thumbs.Throttled, job *thumbs.Job,
 ) {
-	s := &site{gate, auth, notes, service, job, messages.LoadPages()}
+	s := &site{gate, auth, notes, service, job, messages.LoadPages(), newFragments()}
 	users, everyone, admins := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}, httpapi.Rule{Access: httpapi.Admins}
 	entering, confirming, writing := jsonapi.Entering, jsonapi.Confirming, jsonapi.Writing
 
