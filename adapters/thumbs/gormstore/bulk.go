@@ -57,41 +57,15 @@ func pairLiteral(p thumb.Pair) sqldb.Literal {
 // fromPairs is the FROM and WHERE that find some pairs in a table, in the form for which each
 // dialect looks them up by key. Without the hint, MariaDB may read the users' whole histories.
 func fromPairs(table string, pairs []thumb.Pair) clause.Expression {
+	name, rows := clause.Table{Name: table}, sqldb.List(pairs, pairLiteral)
 	return sqldb.ByDialect(
-		gorm.Expr("FROM ? ? WHERE ?", clause.Table{Name: table}, sqldb.IndexHint("PRIMARY"), pairsByUser(pairs)),
-		gorm.Expr("FROM ? WHERE ?", clause.Table{Name: table}, pairsAsRows(pairs)))
+		gorm.Expr("FROM ? ? WHERE (user_id, note_id) IN (?)", name, sqldb.IndexHint("PRIMARY"), rows),
+		gorm.Expr("FROM ? WHERE (user_id, note_id) IN (SELECT column1, column2 FROM (VALUES ?))", name, rows))
 }
 
 // deletePairs deletes some pairs' thumbs. MySQL takes a hint only in a DELETE that names its target.
 func deletePairs(pairs []thumb.Pair) clause.Expression {
 	return gorm.Expr("? ?", sqldb.ByDialect(gorm.Expr("DELETE thumbs"), gorm.Expr("DELETE")), fromPairs("thumbs", pairs))
-}
-
-type pairsAsRows []thumb.Pair
-
-func (pairs pairsAsRows) Build(builder clause.Builder) {
-	gorm.Expr("(user_id, note_id) IN (SELECT column1, column2 FROM (VALUES ?))", sqldb.List(pairs, pairLiteral)).Build(builder)
-}
-
-// pairsByUser is written as (user_id=1 AND note_id IN ('a','b') OR user_id=2 AND note_id IN ('c')).
-type pairsByUser []thumb.Pair
-
-func (pairs pairsByUser) Build(builder clause.Builder) {
-	write := func(keywords string, value sqldb.Literal) {
-		_, _ = builder.WriteString(keywords)
-		value.Build(builder)
-	}
-	beforeUser := "(user_id="
-	for i, pair := range pairs {
-		if i > 0 && pair.User == pairs[i-1].User {
-			write(",", sqldb.NoteID(pair.Note))
-			continue
-		}
-		write(beforeUser, sqldb.Int(pair.User))
-		write(" AND note_id IN (", sqldb.NoteID(pair.Note))
-		beforeUser = ") OR user_id="
-	}
-	_, _ = builder.WriteString("))")
 }
 
 // distinct lists the items' keys, each once.
