@@ -59,13 +59,20 @@ func errNoteID(field string) error {
 // a log line and a statement.
 func (id NoteID) Valid() bool {
 	for _, c := range []byte(id) {
-		letter := c|0x20 >= 'a' && c|0x20 <= 'z'
-		if !letter && (c < '0' || c > '9') && c != '_' && c != '-' {
+		if !inNoteID[c] {
 			return false
 		}
 	}
 	return len(id) >= 1 && len(id) <= 64
 }
+
+// inNoteID is a table, since ids are random and so comparisons would be mispredicted.
+var inNoteID = func() (allowed [256]bool) {
+	for _, c := range "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-" {
+		allowed[c] = true
+	}
+	return allowed
+}()
 
 // Caller is who makes a request. Its zero value is someone signed out.
 type Caller struct {
