@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
+	"github.com/thumbnote/thumbnote/test/stack"
 )
 
 func TestASlowFillNeverLandsOnNewerState(t *testing.T) {
@@ -93,4 +94,23 @@ func TestAColdCrowdSharesItsTripsToMySQL(t *testing.T) {
 	}
 	calls.Wait()
 	assert.Less(t, roundTrips.Load(), int32(crowd/10))
+}
+
+func TestARestartForgetsFillsAndLeavesNoStrayKey(t *testing.T) {
+	server, options := stack.Own(t, stack.RedisWith(stack.RedisOptions{Durable: true})), newOptions()
+	options.URL = server.URL()
+	i := open(t, options)
+	i.must(1, "tea", thumb.On)
+	i.drain()
+	i.evict()
+	i.must(1, "jam", thumb.On)
+
+	require.NoError(t, server.Kill())
+	require.NoError(t, server.Start())
+	i.connect()
+	assert.Equal(t, []any{"jam"}, i.redis("HKEYS", i.key("history:1")).Val(), "the fill did not reach the disk")
+	i.drain()
+	i.evict()
+	assert.Equal(t, int64(0), i.redis("EXISTS", i.key("history:1"), i.key("index:1")).Val())
+	assert.Equal(t, 2, i.total(1))
 }

@@ -12,29 +12,50 @@
 if not open then return STALE end
 if ARGV[2] ~= generation then return 0 end
 
+-- A restart or a failover ends the epoch, so neither the disk nor a replica
+-- has any use for a fill, and it need not wait for a sync.
+redis.set_repl(redis.REPL_NONE)
+
 local at = 4 + 2 * ARGV[3]
 for i = 4, at - 1, 2 do
   if call('HEXISTS', idleCountsKey, ARGV[i]) == 0 then call('HSETNX', countsKey, ARGV[i], ARGV[i + 1]) end
 end
 
-local loading = 'loading ' .. generation
-for key = 6, #KEYS, 2 do
-  local user, first, last = ARGV[at], at + 3, at + 2 + 2 * ARGV[at + 2]
-  local stamp = call('HGET', usersKey, user)
-  if not isLive(stamp) then
-    -- The stamp is the first write: out of memory, it stops the script.
-    call('HSET', usersKey, user, loading)
-    if stamp ~= loading then call('UNLINK', KEYS[key], KEYS[key + 1]) end
-    if first < last then
-      local members = {}
-      for i = first, last, 2 do
-        members[i - first + 1], members[i - first + 2] = '0', ARGV[i + 1] .. ARGV[i]
-      end
-      call('HSET', KEYS[key], unpack(ARGV, first, last))
-      call('ZADD', KEYS[key + 1], unpack(members))
-    end
-    if ARGV[at + 1] == '1' then call('HSET', usersKey, user, generation) end
-  end
-  at = last + 1
+-- A user has at most one piece in a call.
+local users, starts = {}, {}
+for i = 1, (#KEYS - 5) / 2 do
+  users[i], starts[i] = ARGV[at], at
+  at = at + 3 + 2 * ARGV[at + 2]
 end
+if #users == 0 then return 1 end
+
+local loading, stamps = 'loading ' .. generation, call('HMGET', usersKey, unpack(users))
+local missing, fields, stale = {}, {}, {}
+for i, stamp in ipairs(stamps) do
+  if not isLive(stamp) then
+    missing[#missing + 1] = i
+    fields[#fields + 1], fields[#fields + 2] = users[i], loading
+    if stamp ~= loading then stale[#stale + 1], stale[#stale + 2] = KEYS[4 + 2 * i], KEYS[5 + 2 * i] end
+  end
+end
+if #missing == 0 then return 1 end
+-- The stamps are the first write: out of memory, they stop the script.
+call('HSET', usersKey, unpack(fields))
+if #stale > 0 then call('UNLINK', unpack(stale)) end
+
+for n, i in ipairs(missing) do
+  local first, last = starts[i] + 3, (starts[i + 1] or at) - 1
+  if first < last then
+    local members = {}
+    for j = first, last, 2 do
+      members[j - first + 1], members[j - first + 2] = '0', ARGV[j + 1] .. ARGV[j]
+    end
+    call('HSET', KEYS[4 + 2 * i], unpack(ARGV, first, last))
+    call('ZADD', KEYS[5 + 2 * i], unpack(members))
+  end
+  -- A whole history gets the generation before. Its first use then stamps it in a write
+  -- that is kept, by which the job finds whatever a restart leaves of it.
+  if ARGV[first - 2] == '1' then fields[2 * n] = whole(generation - 1) end
+end
+call('HSET', usersKey, unpack(fields))
 return 1
