@@ -25,11 +25,14 @@ const SQLiteFile = "thumbnote.db"
 // A writer waits this long for one in another process.
 const busyTimeout = "busy_timeout(2000)"
 
-// SQLiteOptions end the DSN of every connection.
-const SQLiteOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
+// SQLiteOptions end the DSN of the connection that writes.
+const SQLiteOptions = readerOptions + "&_pragma=cache_size(-32000)"
+
+// readerOptions leave the page cache at SQLite's 2 MB. Each reader has its own, which
+// takes twice its size in memory and is emptied by every commit.
+const readerOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
 	"&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)" + // on macOS a plain sync stops at the drive's cache
 	"&_pragma=" + busyTimeout +
-	"&_pragma=cache_size(-32000)" +
 	// A page that changes again and again is copied from the journal once for every 40 MB of it.
 	"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(67108864)"
 
@@ -49,13 +52,13 @@ func OpenSQLite(folder string, log *zap.Logger) (*DB, error) {
 	if err := makePrivate(path); err != nil {
 		return nil, err
 	}
-	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + SQLiteOptions
-	writes, err := sql.Open(sqlite.DriverName, dsn+"&_pragma=temp_store(MEMORY)") // for the undo log of each statement
+	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	writes, err := sql.Open(sqlite.DriverName, dsn+SQLiteOptions+"&_pragma=temp_store(MEMORY)") // for the undo log of each statement
 	if err != nil {
 		return nil, err
 	}
 	writes.SetMaxOpenConns(1) // writers queue here, in order, rather than poll for the file's lock
-	reads, err := sql.Open(sqlite.DriverName, dsn)
+	reads, err := sql.Open(sqlite.DriverName, dsn+readerOptions)
 	if err != nil {
 		return nil, err
 	}
