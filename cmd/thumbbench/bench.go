@@ -92,8 +92,8 @@ func (b *bench) serve(cmd *exec.Cmd) server {
 	return s
 }
 
-// await returns how long a condition took to hold.
-func (b *bench) await(condition func() bool) time.Duration {
+// await waits up to a minute for a condition.
+func (b *bench) await(condition func() bool) {
 	began := time.Now()
 	for !condition() {
 		check(b.ctx.Err())
@@ -102,7 +102,6 @@ func (b *bench) await(condition func() bool) time.Duration {
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
-	return time.Since(began)
 }
 
 func timed(work func()) time.Duration {
