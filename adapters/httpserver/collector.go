@@ -1,16 +1,42 @@
 package httpserver
 
-import "os"
+import (
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
 
-// ballast counts as live heap, but is never touched and so takes no memory.
-var ballast []byte //nolint:unused // holding it is its use
+// Between collections the heap may grow by fixedGarbage bytes, and by a share of what is live.
+const (
+	fixedGarbage = 64 << 20
+	sharePercent = 25
+	retuneEvery  = 100 * time.Millisecond
+	// minLive is the runtime's least heap, which it multiplies by GOGC too.
+	minLive = 4 << 20
+)
 
-// RelaxCollector spaces out garbage collections. A server's live heap is a few
-// megabytes, which at full load would be collected dozens of times a second. This
-// lets garbage pile up by a fixed amount more, whatever the size of the caches,
-// where a higher GOGC would multiply it. Setting GOGC or GOMEMLIMIT turns it off.
+// RelaxCollector spaces out garbage collections for the life of the process. No one GOGC
+// suits a server: a small heap would be collected dozens of times a second, or full
+// caches would take twice their size. Setting GOGC or GOMEMLIMIT turns it off.
 func RelaxCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast = make([]byte, 48<<20)
+		go retuneCollector()
 	}
 }
+
+func retuneCollector() {
+	// GOGC is a percentage of their sum.
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"}}
+	percent := 0
+	for range time.Tick(retuneEvery) {
+		metrics.Read(live)
+		wanted := gcPercent(live[0].Value.Uint64() + live[1].Value.Uint64() + live[2].Value.Uint64())
+		if wanted != percent { // setting it stops the world
+			percent = wanted
+			debug.SetGCPercent(percent)
+		}
+	}
+}
+
+func gcPercent(live uint64) int { return sharePercent + int(100*fixedGarbage/max(live, minLive)) }
