@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
@@ -26,13 +27,9 @@ type Head struct {
 // range to another is in exactly one of them. It returns nil if it has no such answer.
 func (c *Cache) Heads(ctx context.Context, ranges []note.Range) ([]*Head, error) {
 	heads := make([]*Head, len(ranges))
-	for catchUp := range 2 {
+	for _, ahead := range []time.Duration{0, freshFor} { // the second try makes the feed catch up
 		now := clock()
-		freshAt := now
-		if catchUp > 0 {
-			freshAt += freshFor
-		}
-		if err := c.feed.follow(ctx, freshAt); err != nil {
+		if err := c.feed.follow(ctx, now+ahead); err != nil {
 			return nil, err
 		}
 		seen := thumb.Time(c.feed.seen.Load())
