@@ -17,7 +17,7 @@ func TestPagesFollowEveryChangeOfANote(t *testing.T) {
 	e2e.EveryStore.Each(t, func(t *testing.T, s *e2e.Site) {
 		pair := launchPair(s)
 		ann, bo := pair[0].Register("Ann"), pair[0].Register("Bo")
-		note := ann.AddNote("Tea >-1<", "Warm the pot")
+		note := ann.AddNote("-1", `Warm the pot <span class="count">0`)
 		paths := []string{"/", "/list/hot", "/list/myfavorite", "/note/" + note}
 		bo.Thumb(note)
 		e2e.Eventually(t, func(t *assert.CollectT) { assert.Contains(t, bo.Get("/list/hot").Body, note) })
@@ -42,7 +42,7 @@ func TestPagesFollowEveryChangeOfANote(t *testing.T) {
 		assert.Contains(t, ann.Get("/").Body, `aria-pressed="false"`)
 		assert.NotContains(t, bo.Get("/", "Accept-Language", "zh").Body, ">Thumb<")
 		ann.Thumb(note)
-		everywhere(shows("Tea &gt;-1&lt;", 2))
+		everywhere(shows(`dir="auto">-1</`, 2))
 
 		e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": note, "noteText": "Weigh the leaves"}))
 		assert.Contains(t, ann.On(pair[1]).Get(paths[3]).Body, "Weigh the leaves", "its author sees an edit at once on any instance")

@@ -11,28 +11,25 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// A card is kept with this count, in whose place each page puts the present one.
-// No text of a user's has the mark, since angle brackets are escaped.
-const (
-	standInCount = -1
-	standInMark  = ">-1<"
-)
+// countMark precedes the count in a card, where each page puts the present one.
+// No text of a user's has it, since quotes and angle brackets are escaped.
+const countMark = `<span class="count">`
 
-// keptCard is a card whose template runs once for each edit of its note. The template may
-// depend only on the card and the language, and must show the count as an element's whole text.
+// keptCard is a card whose template runs once for each edit of its note. The
+// template may depend only on the card and the language, and must have a thumb button.
 func (v *view) keptCard(p part, card thumb.Card, template func(*view, thumb.Card) templ.Component) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error {
 		key := fragmentKey{card.ID, p, card.On, v.language}
 		kept, found := v.fragments.find(key, card.Note)
 		if !found {
-			html, err := templ.ToGoHTML(context.Background(), template(v, thumb.Card{Note: card.Note, State: thumb.State{On: card.On, Count: standInCount}}))
+			html, err := templ.ToGoHTML(context.Background(), template(v, thumb.Card{Note: card.Note, State: thumb.State{On: card.On}}))
 			if err != nil {
 				return err
 			}
-			kept = fragment{html: string(html), countAt: strings.Index(string(html), standInMark) + len(">")}
+			kept.html, kept.afterCount, _ = strings.Cut(string(html), countMark+"0")
 			v.fragments.keep(key, card.Note, kept)
 		}
-		for _, text := range [...]string{kept.html[:kept.countAt], strconv.FormatInt(card.Count, 10), kept.html[kept.countAt+len("-1"):]} {
+		for _, text := range [...]string{kept.html, countMark, strconv.FormatInt(card.Count, 10), kept.afterCount} {
 			if _, err := io.WriteString(w, text); err != nil {
 				return err
 			}

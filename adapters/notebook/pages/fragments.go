@@ -11,7 +11,7 @@ import (
 
 const (
 	maxFragmentBytes = 16 << 20
-	fragmentOverhead = 200 // bytes that an entry takes besides its HTML
+	fragmentOverhead = 256 // bytes that an entry takes besides its HTML
 )
 
 // fragments keeps the parts of pages that are the same for all who may see a note.
@@ -39,15 +39,17 @@ type fragmentKey struct {
 }
 
 type fragment struct {
-	summary weak.Pointer[thumb.Note]
-	html    string
-	countAt int // where a card has its count
+	summary    weak.Pointer[thumb.Note]
+	html       string
+	afterCount string // the rest of a card
 }
 
 func newFragments() fragments {
 	return fragments{otter.Must(&otter.Options[fragmentKey, fragment]{
 		MaximumWeight: maxFragmentBytes,
-		Weigher:       func(_ fragmentKey, f fragment) uint32 { return uint32(fragmentOverhead + len(f.html)) },
+		Weigher: func(_ fragmentKey, f fragment) uint32 {
+			return uint32(fragmentOverhead + len(f.html) + len(f.afterCount))
+		},
 	})}
 }
 
