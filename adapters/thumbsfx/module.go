@@ -49,13 +49,16 @@ func Module(settings Settings) fx.Option {
 			jsonapi.Mount,
 			func(lifecycle fx.Lifecycle, stores *Stores, service *thumbs.Service, job *thumbs.Job, schedule thumbs.Schedule) {
 				lifecycle.Append(joining(stores))
-				lifecycle.Append(background(settings.DrainEvery, stores, service, job, schedule))
+				if stores.redis != nil {
+					lifecycle.Append(draining(settings.DrainEvery, stores))
+				}
+				lifecycle.Append(background(stores, service, job, schedule))
 			},
 		),
 	)
 }
 
-// Core is the module without routes and background work, for a command such as
+// Core is the module without routes and scheduled work, for a command such as
 // an import. It asks for a thumbs.Host, and provides the *thumbs.Service and the *Stores.
 func Core(settings Settings) fx.Option {
 	type optional struct {
@@ -67,6 +70,9 @@ func Core(settings Settings) fx.Option {
 			stores, err := openStores(settings.withDefaults(), cmp.Or(in.Log, zap.NewNop()))
 			if err == nil {
 				lifecycle.Append(watching(stores))
+			}
+			if err == nil && stores.redis == nil { // there may be no server to drain a command's changes
+				lifecycle.Append(draining(time.Second, stores))
 			}
 			return stores, err
 		},
@@ -126,22 +132,21 @@ func joining(s *Stores) fx.Hook {
 	})
 }
 
-// lastDrain bounds the drain at shutdown. What it leaves stays in Redis for the next start.
+// lastDrain bounds the drain at shutdown. What it leaves stays in the log for the next start.
 const lastDrain = 10 * time.Second
 
-func background(drainEvery time.Duration, s *Stores, service *thumbs.Service, job *thumbs.Job, schedule thumbs.Schedule) fx.Hook {
+// draining drains at an interval, and once more at the stop.
+func draining(every time.Duration, s *Stores) fx.Hook {
 	work := scheduler.New(s.log)
 	drain := func(ctx context.Context) error {
-		_, err := s.store.Drain(ctx)
+		_, err := s.Drain(ctx)
 		return err
 	}
 	return fx.StartStopHook(func() {
-		work.On(schedule, "persistence job", job.RunDue)
-		work.Every(time.Second, "sweep", service.Sweep)
-		if s.redis != nil && drainEvery != Never {
-			work.Every(drainEvery, "drain", drain)
+		if every != Never {
+			work.Every(every, "drain", drain)
 		}
-		if s.redis != nil && (drainEvery == Never || drainEvery > time.Second) {
+		if every == Never || every > time.Second {
 			work.Every(time.Second, "verify the log", s.redis.Verify)
 		}
 	}, func(ctx context.Context) {
@@ -149,7 +154,15 @@ func background(drainEvery time.Duration, s *Stores, service *thumbs.Service, jo
 		ctx, cancel := context.WithTimeout(ctx, lastDrain)
 		defer cancel()
 		if err := drain(ctx); err != nil {
-			s.log.Warn("stopping with undrained changes, which stay in Redis", zap.Error(err))
+			s.log.Warn("stopping with undrained changes, which stay in the log", zap.Error(err))
 		}
 	})
+}
+
+func background(s *Stores, service *thumbs.Service, job *thumbs.Job, schedule thumbs.Schedule) fx.Hook {
+	work := scheduler.New(s.log)
+	return fx.StartStopHook(func() {
+		work.On(schedule, "persistence job", job.RunDue)
+		work.Every(time.Second, "sweep", service.Sweep)
+	}, work.Stop)
 }

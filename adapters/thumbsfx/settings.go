@@ -22,7 +22,7 @@ type Settings struct {
 	RedisTopology string
 	// TrustRedis takes Redis for durable without asking it.
 	TrustRedis bool
-	// DrainEvery is a second by default. Never leaves persistence to the job.
+	// DrainEvery is a second by default, and always in embedded mode. Never leaves persistence to the job.
 	DrainEvery time.Duration
 	// PersistCron is the job's schedule, seconds first: every five hours by default.
 	PersistCron string

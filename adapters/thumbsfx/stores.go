@@ -23,6 +23,8 @@ const keepDrained = 10 * time.Second
 type store interface {
 	thumbs.Store
 	thumbs.Maintenance
+	Probe(ctx context.Context) error
+	Close() error
 }
 
 // Stores are the module's open stores, in either mode.
@@ -62,7 +64,10 @@ func (s *Stores) openEmbedded(settings Settings) (err error) {
 		return blame("Data", err)
 	}
 	s.repos = gormstore.New(s.DB, 1)
-	s.store, s.lock = gormstore.NewEmbedded(s.repos, s.Metrics), new(memory.Lock)
+	if s.store, err = gormstore.OpenEmbedded(s.repos, s.Metrics, s.log); err != nil {
+		return errors.Join(blame("Data", err), s.DB.Close())
+	}
+	s.lock = new(memory.Lock)
 	return nil
 }
 
@@ -76,7 +81,8 @@ func (s *Stores) openFull(settings Settings) (err error) {
 		URL: settings.Redis, Topology: topology, Namespace: s.DB.Name(),
 		Trust: settings.TrustRedis, MaxBacklog: settings.MaxBacklog, Idle: settings.CacheIdle, Keep: keepDrained,
 	}, redisstore.Database{
-		Thumbs: s.repos.Thumbs, Counters: s.repos.Counters, Checkpoints: s.repos.Checkpoints, Roster: s.repos.Roster, Server: s.repos.Server,
+		Thumbs: s.repos.Thumbs, Counters: s.repos.Counters, Checkpoints: s.repos.Checkpoints,
+		Journal: s.repos.Journal, Roster: s.repos.Roster, Server: s.repos.Server,
 	}, s.Metrics, s.log)
 	if err != nil {
 		return errors.Join(blame("Redis", err), s.DB.Close())
@@ -89,17 +95,15 @@ func (s *Stores) openFull(settings Settings) (err error) {
 // connect migrates, and refuses stores that are wrongly set up. One that is only down may come later.
 func (s *Stores) connect(ctx context.Context) error {
 	if s.redis == nil {
-		return blame("Data", s.DB.Probe(ctx))
+		return blame("Data", errors.Join(s.DB.Probe(ctx), s.store.Probe(ctx)))
 	}
 	return errors.Join(blame("MySQL", s.DB.Probe(ctx)), blame("Redis", s.redis.Probe(ctx)))
 }
 
-func (s *Stores) close() error {
-	if s.redis == nil {
-		return s.DB.Close()
-	}
-	return errors.Join(s.redis.Close(), s.DB.Close())
-}
+func (s *Stores) close() error { return errors.Join(s.store.Close(), s.DB.Close()) }
+
+// Drain brings the SQL tables up to date with every acknowledged thumb, and returns how many changes that took.
+func (s *Stores) Drain(ctx context.Context) (int, error) { return s.store.Drain(ctx) }
 
 // Err is nil while every store is up.
 func (s *Stores) Err() error {

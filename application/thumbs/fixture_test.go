@@ -71,22 +71,29 @@ func (h *host) Names(_ context.Context, ids []thumb.UserID) (map[thumb.UserID]st
 // fixture is a service on a new SQLite database, with three users.
 type fixture struct {
 	*thumbs.Service
-	t    *testing.T
-	host *host
+	t     *testing.T
+	host  *host
+	store *gormstore.Embedded
+}
+
+func openStore(t *testing.T) (*gormstore.Embedded, *gormstore.Repositories) {
+	db, err := sqldb.OpenSQLite(t.TempDir(), zap.NewNop())
+	require.NoError(t, err)
+	repos := gormstore.New(db, 1)
+	store, err := gormstore.OpenEmbedded(repos, metrics.New(), zap.NewNop())
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, errors.Join(store.Close(), db.Close())) })
+	require.NoError(t, errors.Join(db.Probe(t.Context()), store.Probe(t.Context())))
+	return store, repos
 }
 
 func newFixture(t *testing.T, notes ...thumb.NoteID) fixture {
-	db, err := sqldb.OpenSQLite(t.TempDir(), zap.NewNop())
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, db.Close()) })
-	repos := gormstore.New(db, 1)
-	require.NoError(t, db.Probe(t.Context()))
 	h := &host{names: map[thumb.UserID]string{ann: "Ann", bo: "Bo", cy: "Cy"}, notes: map[thumb.NoteID]*thumb.Note{}}
 	for _, id := range notes { // all are Ann's, and public
 		h.notes[id] = &thumb.Note{ID: id, Author: ann, Title: "About " + string(id), Public: true}
 	}
-	store := gormstore.NewEmbedded(repos, metrics.New())
-	return fixture{thumbs.NewService(h, store, store, repos.ForService()), t, h}
+	store, repos := openStore(t)
+	return fixture{thumbs.NewService(h, store, store, repos.ForService()), t, h, store}
 }
 
 func (f fixture) thumb(user thumb.UserID, notes ...thumb.NoteID) {
@@ -95,6 +102,13 @@ func (f fixture) thumb(user thumb.UserID, notes ...thumb.NoteID) {
 		_, err := f.Set(f.t.Context(), thumb.Pair{User: user, Note: note}, true)
 		require.NoError(f.t, err)
 	}
+	f.drain()
+}
+
+func (f fixture) drain() {
+	f.t.Helper()
+	_, err := f.store.Drain(f.t.Context())
+	require.NoError(f.t, err)
 }
 
 func (f fixture) count(note thumb.NoteID) int64 {

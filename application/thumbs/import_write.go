@@ -78,11 +78,14 @@ func (w *importWriter) writeBatch(ctx context.Context) error {
 	}
 	began := time.Now()
 	outcomes, err := w.store.ApplyAll(ctx, w.commands)
-	took := time.Since(began)
 	// One batch drains while the next is written; what a drain fails to move is left
 	// to the next. It comes even after a failure, which may be that of a full log.
 	w.draining.Wait()
-	w.draining.Go(func() { _ = w.drain(ctx) })
+	took := time.Since(began)
+	w.draining.Go(func() {
+		_ = w.drain(ctx)
+		time.Sleep(importPause) // a drain holds the database's lock, and must pause too
+	})
 	if err != nil {
 		return err
 	}

@@ -7,12 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/zap"
 
-	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
-	"github.com/thumbnote/thumbnote/adapters/thumbs/gormstore"
 	"github.com/thumbnote/thumbnote/adapters/thumbs/memory"
-	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 )
 
@@ -32,14 +28,10 @@ func (l slowLock) Acquire(ctx context.Context, holder string, ttl time.Duration)
 }
 
 func TestAScheduledRunHappensOnOneInstance(t *testing.T) {
-	db, err := sqldb.OpenSQLite(t.TempDir(), zap.NewNop())
-	require.NoError(t, err)
-	defer db.Close()
-	repos := gormstore.New(db, 1)
-	require.NoError(t, db.Probe(t.Context()))
+	store, repos := openStore(t)
 	var runs runCount
 	instance := func(lock thumbs.Lock) *thumbs.Job {
-		return thumbs.NewJob("test", gormstore.NewEmbedded(repos, metrics.New()), lock, repos.Reports, nil, &runs)
+		return thumbs.NewJob("test", store, lock, repos.Reports, nil, &runs)
 	}
 
 	lock, due := new(memory.Lock), time.Now()

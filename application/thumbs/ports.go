@@ -29,6 +29,7 @@ const Chunk = 1000
 // command may then have taken effect, once.
 type Store interface {
 	// Apply carries out a command, and returns once its outcome would survive a crash.
+	// The outcome of a toggle has no count to rely on.
 	Apply(ctx context.Context, command thumb.Command) (thumb.Outcome, error)
 	// ApplyAll does the same for many commands. It answers commands[i] at i, without counts to rely on.
 	ApplyAll(ctx context.Context, commands []thumb.Command) ([]thumb.Outcome, error)
@@ -36,7 +37,7 @@ type Store interface {
 	States(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error)
 	// History pages through a user's favourites, latest first, with nothing but their thumbs.
 	History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
-	// Favourites is History with each note's count, which a store can read in the same round trip.
+	// Favourites is History with each note's count, for the pages that users open.
 	Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
 }
 

@@ -1,10 +1,11 @@
 // Package writebehind moves changes from a fast log to the SQL database, exactly once.
 //
-// A thumb is decided in a cache and appended to a log. The drain later applies the
-// log to SQL, and stores in the same transaction a checkpoint: how far it got. The
-// log and the checkpoint share an epoch, which ends whenever either may have lost
-// data. This package holds those rules, and decides when a reply may be sent. It
-// reaches both stores through ports.
+// A thumb is decided, appended to a log, and acknowledged once that append is durable.
+// The drain later applies the log to SQL, and stores in the same transaction a
+// checkpoint: how far it got. The log and the checkpoint share an epoch, which ends
+// whenever either may have lost data. The read cache follows the same log.
+//
+// This package holds those rules for both modes, and reaches the stores through ports.
 package writebehind
 
 import (
@@ -30,9 +31,7 @@ func NewEpoch() string { return rand.Text()[:16] }
 type Checkpoint struct {
 	Position
 	Prior Position // where the epoch before ended
-}
-
-// Covers reports whether SQL holds every change up to p.
-func (c Checkpoint) Covers(p Position) bool {
-	return p.Epoch == c.Epoch && p.Seq <= c.Seq || p.Epoch == c.Prior.Epoch && p.Seq <= c.Prior.Seq
+	// Journaling is set while a JournalTable takes appends in this epoch. It is
+	// cleared in a step of its own before the epoch ends, which fences off late writers.
+	Journaling bool
 }

@@ -8,34 +8,36 @@ import (
 	"time"
 
 	"github.com/thumbnote/thumbnote/application/batch"
-	"github.com/thumbnote/thumbnote/application/writebehind/pairing"
 )
 
-const (
-	// changesPerStep bounds the memory of a drain, and how long it holds the checkpoint.
-	changesPerStep = 50_000
-	stepTimeout    = 30 * time.Second
-)
+const stepTimeout = 30 * time.Second
+
+// DrainOptions are what a Drainer needs beside its log.
+type DrainOptions struct {
+	Partition int
+	// StepSize is how many changes one transaction applies. It bounds the memory of a
+	// drain, and how long it holds the checkpoint.
+	StepSize int
+	// LogName and SQLName name the stores in errors.
+	LogName, SQLName string
+	Checkpoints      Checkpoints
+	Leases           Leases
+	Monitor          Monitor
+}
 
 // Drainer drains one partition. Any number of instances may each run one at the same time.
 type Drainer struct {
-	partition   int
+	DrainOptions
 	log         Log
-	checkpoints Checkpoints
-	pairing     *pairing.Pairing
-	monitor     Monitor
-
 	seen        atomic.Pointer[Position]
-	commits     *batch.Batcher[struct{}, Checkpoint]
 	epochChecks *batch.Batcher[struct{}, struct{}]
 }
 
 // NewDrainer returns a drainer that has seen no epoch yet.
-func NewDrainer(partition int, log Log, checkpoints Checkpoints, pairing *pairing.Pairing, monitor Monitor) *Drainer {
-	d := &Drainer{partition: partition, log: log, checkpoints: checkpoints, pairing: pairing, monitor: monitor}
+func NewDrainer(options DrainOptions, log Log) *Drainer {
+	d := &Drainer{DrainOptions: options, log: log}
 	d.seen.Store(&Position{})
-	d.commits = batch.New(batch.Unlimited, d.commitForAll)
-	d.epochChecks = batch.New(batch.Unlimited, func(ctx context.Context, _, _ []struct{}) error { return d.ensureEpoch(ctx) })
+	d.epochChecks = batch.New(batch.Unlimited, func(ctx context.Context, _, _ []struct{}) error { return d.Verify(ctx) })
 	return d
 }
 
@@ -52,12 +54,21 @@ func (d *Drainer) Drain(ctx context.Context) (int, error) {
 	return drained, err
 }
 
+// KeepUp takes one step of a drain, if the checkpoint is more than three steps before the log's end.
+func (d *Drainer) KeepUp(ctx context.Context, end Position) error {
+	if seen := d.Seen(); seen.Epoch != end.Epoch || end.Seq-seen.Seq <= 3*int64(d.StepSize) {
+		return nil
+	}
+	_, err := d.step(ctx, applyChanges)
+	return err
+}
+
 // WhileLocked drains, and then runs work while no drain can move the checkpoint.
 func (d *Drainer) WhileLocked(ctx context.Context, work func(at Position) error) error {
 	if _, _, err := d.catchUp(ctx); err != nil {
 		return err
 	}
-	_, err := d.checkpoints.Advance(ctx, d.partition, func(at Checkpoint) (Step, error) { return Step{To: at}, work(at.Position) })
+	_, err := d.Checkpoints.Advance(ctx, d.Partition, func(at Checkpoint) (Step, error) { return Step{To: at}, work(at.Position) })
 	return err
 }
 
@@ -75,7 +86,7 @@ func (d *Drainer) catchUp(ctx context.Context) (last stepResult, drained int, er
 		if goal.Epoch != last.Epoch {
 			goal = Position{last.Epoch, last.end}
 		}
-		if last.Covers(goal) {
+		if last.Seq >= goal.Seq {
 			return last, drained, nil
 		}
 	}
@@ -96,36 +107,41 @@ type stepResult struct {
 }
 
 // step moves one transaction's worth of the log to SQL. If the epoch has ended, steps
-// apply what is left of its log, then give the checkpoint a new epoch, and then reopen
-// the log in it. Each starts from what the stores say, so any instance can take the next.
+// fence off its journal, apply what is left of it, give the checkpoint a new epoch, and
+// reopen the log in that. Each starts from what the stores say, so any instance can take the next.
 func (d *Drainer) step(ctx context.Context, mode stepMode) (stepResult, error) {
-	if err := cmp.Or(d.log.Err(), d.checkpoints.Err()); err != nil {
+	if err := cmp.Or(d.log.Err(), d.Checkpoints.Err()); err != nil {
 		return stepResult{}, err
 	}
-	if err := d.pairing.Await(ctx, d.partition); err != nil {
+	if err := d.Leases.Await(ctx, d.Partition); err != nil {
 		return stepResult{}, err
 	}
 	bounded, cancel := context.WithTimeout(ctx, stepTimeout)
 	defer cancel()
 	var entries Entries
-	reached, err := d.checkpoints.Advance(bounded, d.partition, func(from Checkpoint) (next Step, err error) {
-		next, entries, err = d.plan(bounded, from, mode)
+	var next Step
+	var rejected []string
+	reached, err := d.Checkpoints.Advance(bounded, d.Partition, func(from Checkpoint) (_ Step, err error) {
+		successor := NewEpoch()
+		entries, err = d.read(bounded, from, successor, mode)
+		next = Step{To: entries.checkpointAfter(from, successor), Recheck: entries.Recheck}
+		next.Changes, rejected = entries.Changes()
 		return next, err
 	})
 	switch {
 	case errors.Is(err, ErrStale): // another server has answered, to which the site may have moved
-		return stepResult{}, d.pairing.Refresh(ctx, d.partition)
+		return stepResult{}, d.Leases.Refresh(ctx, d.Partition)
 	case errors.Is(err, ErrLayout):
 		d.seen.Store(&Position{})
-		return stepResult{}, d.checkpoints.LayOut(ctx)
+		return stepResult{}, d.Checkpoints.LayOut(ctx)
 	case err != nil:
 		return stepResult{}, err
 	}
-	d.monitor.Drained(len(entries.Changes))
-	result := stepResult{reached, entries.Open && entries.Rejected == nil, entries.End, len(entries.Changes)}
+	d.Monitor.Drained(len(next.Changes))
+	result := stepResult{reached, entries.Open && rejected == nil, entries.LogEnd, len(next.Changes)}
 	switch {
-	case entries.Rejected != nil:
-		d.monitor.Rejected(entries.Rejected)
+	case rejected != nil:
+		d.Monitor.Rejected(rejected)
 		// The cached counts include the dropped entries, so the epoch ends and they are rebuilt.
 		return result, d.log.Close(ctx)
 	case entries.Open:
@@ -134,26 +150,33 @@ func (d *Drainer) step(ctx context.Context, mode stepMode) (stepResult, error) {
 	return result, nil
 }
 
-// plan reads the log after a locked checkpoint, and returns what to commit. The
-// entries hold only the changes that the step applies.
-func (d *Drainer) plan(ctx context.Context, from Checkpoint, mode stepMode) (Step, Entries, error) {
+// read returns what a step applies after a locked checkpoint.
+func (d *Drainer) read(ctx context.Context, from Checkpoint, successor string, mode stepMode) (Entries, error) {
 	// The wait for the lock may have been long enough for another site to take over.
-	lease, err := d.pairing.Lease(d.partition)
+	lease, err := d.Leases.Lease(d.Partition)
 	if err != nil {
-		return Step{}, Entries{}, err
+		return Entries{}, err
 	}
-	request := ReadRequest{After: from, Limit: changesPerStep, Successor: NewEpoch(), Lease: lease}
+	request := ReadRequest{After: from, Limit: d.StepSize, Successor: successor, Lease: lease}
 	if mode == compareOnly {
 		request.Limit = 1
 	}
 	entries, err := d.log.Read(ctx, request)
-	switch {
-	case err != nil || entries.Open && mode == compareOnly:
-		return Step{To: from}, Entries{Open: entries.Open, End: entries.End}, err
-	case entries.Last.Seq > from.Seq:
-		return Step{Checkpoint{entries.Last, from.Prior}, entries.Changes, entries.Recheck}, entries, nil
-	case !entries.Open:
-		return Step{To: Checkpoint{Position{request.Successor, entries.End}, from.Position}}, entries, nil
+	if entries.Open && mode == compareOnly {
+		entries.Stretch = Stretch{}
 	}
-	return Step{To: from}, entries, nil
+	return entries, err
+}
+
+// checkpointAfter is where the entries take a checkpoint.
+func (e Entries) checkpointAfter(from Checkpoint, successor string) Checkpoint {
+	to := from
+	to.Journaling = e.Journaling
+	switch {
+	case e.Len() > 0:
+		to.Position = e.Last()
+	case !e.Open && !from.Journaling:
+		to.Position, to.Prior = Position{successor, e.LogEnd}, from.Position
+	}
+	return to
 }

@@ -12,23 +12,12 @@ func InEpoch[T any](ctx context.Context, d *Drainer, call func() (T, error)) (T,
 	for {
 		result, err := call()
 		if !errors.Is(err, ErrStale) {
-			return result, fault.Down("Redis", err)
+			return result, fault.Down(d.LogName, err)
 		}
 		if _, err := d.epochChecks.Do(ctx, struct{}{}); err != nil {
-			return result, fault.Down("MySQL", err)
+			return result, fault.Down(d.SQLName, err)
 		}
 	}
-}
-
-// Verify compares the log with the checkpoint without draining it, so that a store that
-// has lost data is noticed even while the drain is off. It does drain a log that is not
-// durable, which may have been so when it took the changes.
-func (d *Drainer) Verify(ctx context.Context) error {
-	if d.log.Durable() {
-		return d.ensureEpoch(ctx)
-	}
-	_, err := d.Drain(ctx)
-	return err
 }
 
 // StartEpoch ends the present epoch and begins the next, which empties the cache and loses no change.
@@ -36,11 +25,12 @@ func (d *Drainer) StartEpoch(ctx context.Context) error {
 	if err := d.log.Close(ctx); err != nil {
 		return err
 	}
-	return d.ensureEpoch(ctx)
+	return d.Verify(ctx)
 }
 
-// ensureEpoch returns once the log is open in the checkpoint's epoch.
-func (d *Drainer) ensureEpoch(ctx context.Context) error {
+// Verify returns once the log is open in the checkpoint's epoch. It drains only an epoch
+// that has ended, so it notices a store that has lost data even while the drain is off.
+func (d *Drainer) Verify(ctx context.Context) error {
 	for mode := compareOnly; ; mode = applyChanges {
 		result, err := d.step(ctx, mode)
 		if err != nil || result.open {
@@ -54,12 +44,12 @@ func (d *Drainer) adoptCheckpoint(ctx context.Context, checkpoint Position) erro
 	if d.Seen().Epoch != checkpoint.Epoch {
 		// This may be another server, or the same with other settings.
 		if err := d.log.Inspect(ctx); err != nil {
-			return fault.Down("Redis", err)
+			return fault.Down(d.LogName, err)
 		}
 	}
 	before := d.seen.Swap(&checkpoint)
 	if before.Epoch != checkpoint.Epoch && before.Epoch != "" {
-		d.monitor.EpochBegan()
+		d.Monitor.EpochBegan()
 	}
 	return nil
 }

@@ -19,9 +19,7 @@ var (
 type Log interface {
 	// Err is nil while the log's server is up.
 	Err() error
-	// Durable reports whether an append survives a crash of that server.
-	Durable() bool
-	// Inspect looks at the server again, which may change what Durable reports.
+	// Inspect looks at the server again, since a new epoch may be on another one.
 	Inspect(ctx context.Context) error
 	// Read returns what follows a checkpoint, and trims what that has long covered. If the
 	// log does not continue the checkpoint's epoch, it closes to writers. It reopens, with an
@@ -40,16 +38,30 @@ type ReadRequest struct {
 	Lease     pairing.Lease
 }
 
-// Entries are a stretch of a log.
+// Entries are what a log holds after a checkpoint.
 type Entries struct {
-	Open     bool     // the epoch goes on
-	Last     Position // of the last entry returned
-	End      int64    // of the whole log
-	Changes  []thumb.Change
-	Rejected []string // entries that hold no valid change
+	Stretch
+	Open   bool  // the epoch goes on
+	LogEnd int64 // the position of the whole log's end
 	// Recheck is set if SQL may have been restored since these changes were made.
 	Recheck bool
+	// Journaling is what the checkpoint's field of that name is to become.
+	Journaling bool
 }
+
+// Leases says when this instance may drain. It is a *pairing.Pairing, or Alone.
+type Leases interface {
+	Await(ctx context.Context, partition int) error
+	Refresh(ctx context.Context, partition int) error
+	Lease(partition int) (pairing.Lease, error)
+}
+
+// Alone is the Leases of stores that lie in one folder, where no other site can hold just one.
+type Alone struct{}
+
+func (Alone) Await(context.Context, int) error   { return nil }
+func (Alone) Refresh(context.Context, int) error { return nil }
+func (Alone) Lease(int) (pairing.Lease, error)   { return pairing.Lease{}, nil }
 
 // Checkpoints is the SQL side of the drain.
 type Checkpoints interface {

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
+	"github.com/thumbnote/thumbnote/adapters/thumbs/gormstore"
 	"github.com/thumbnote/thumbnote/config"
 )
 
@@ -26,7 +27,7 @@ func (c backupCommand) Run(env environment) error {
 	if err != nil {
 		return config.Blame("Data", err)
 	}
-	if err := errors.Join(db.Backup(env.ctx, c.File), db.Close()); err != nil {
+	if err := errors.Join(gormstore.Backup(env.ctx, db, c.File), db.Close()); err != nil {
 		return env.unlessInterrupted(err)
 	}
 	_, err = fmt.Fprintf(env.out, "backed up %s to %s\n", db.Name(), c.File)

@@ -6,6 +6,7 @@ import (
 
 	"go.uber.org/fx"
 
+	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
 	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/account"
@@ -18,6 +19,7 @@ type demoSeeder struct {
 	fx.In
 	Accounts *notebook.Accounts
 	Notes    *notebook.Notes
+	Stores   *thumbsfx.Stores
 	Thumbs   *thumbs.Service
 }
 
@@ -45,6 +47,9 @@ func (s demoSeeder) seed(ctx context.Context) ([]demoSignIn, error) {
 				return nil, err
 			}
 		}
+	}
+	if _, err := s.Stores.Drain(ctx); err != nil { // for the hot list and the notifications
+		return nil, err
 	}
 	signIns[0].role = "admin"
 	return signIns, s.Accounts.SetAdmin(ctx, signIns[0].login, true)

@@ -26,12 +26,15 @@ func (moveCommand) Run(env environment) error {
 
 	env.config.MySQL, env.config.Redis = "", ""
 	return env.withServices(func(app services) error {
+		if _, err := app.Stores.Drain(env.ctx); err != nil { // a server that was killed leaves changes in the journal
+			return env.unlessInterrupted(err)
+		}
 		bar := env.newProgress()
 		rows, err := app.Stores.DB.MoveTo(env.ctx, dsn, sqldb.Move{
 			// A server that finds no checkpoints lays out those of its Redis topology,
 			// with a cold cache. Redis knows the size of each history.
 			Unneeded:    []string{"thumb_checkpoints", "thumb_roster", "thumb_totals"},
-			Bookkeeping: []string{"notebook", "notebook_changes", "thumb_checkpoints", "thumb_reports", "thumb_roster"},
+			Bookkeeping: []string{"notebook", "notebook_changes", "thumb_checkpoints", "thumb_journal_epochs", "thumb_journal", "thumb_reports", "thumb_roster"},
 			Progress:    bar.ofRows("copying"),
 		})
 		bar.clear()

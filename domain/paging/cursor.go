@@ -1,6 +1,7 @@
 package paging
 
 import (
+	"cmp"
 	"encoding/base64"
 	"regexp"
 	"strconv"
@@ -16,8 +17,14 @@ type Key struct {
 }
 
 // Follows reports whether k comes later in a list than other.
-func (k Key) Follows(other Key) bool {
-	return k.Rank < other.Rank || k.Rank == other.Rank && k.ID < other.ID
+func (k Key) Follows(other Key) bool { return k.Compare(other) < 0 }
+
+// Compare orders keys from the least up, which is the reverse of a list.
+func (k Key) Compare(other Key) int {
+	if k.Rank != other.Rank {
+		return cmp.Compare(k.Rank, other.Rank)
+	}
+	return cmp.Compare(k.ID, other.ID)
 }
 
 // Cursor marks the end of a page.

@@ -25,10 +25,6 @@ var commands = rapid.SliceOf(rapid.Custom(func(t *rapid.T) (command thumb.Comman
 	return command
 }))
 
-func nothingStanding() thumb.Snapshot {
-	return thumb.Snapshot{Times: map[thumb.Pair]thumb.Time{}, Sizes: map[thumb.UserID]int64{}, Counts: map[thumb.NoteID]int64{}}
-}
-
 func applyAll(s thumb.Snapshot, commands []thumb.Command) (changes []thumb.Change) {
 	for _, command := range commands {
 		if outcome, change := s.Apply(command); outcome.Changed {
@@ -38,9 +34,9 @@ func applyAll(s thumb.Snapshot, commands []thumb.Command) (changes []thumb.Chang
 	return changes
 }
 
-func TestAnOutcomeTellsOfTheStandingThumbs(t *testing.T) {
+func TestAnOutcomeTellsOfTheActiveThumbs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := nothingStanding()
+		s := thumb.NewSnapshot()
 		for _, command := range commands.Draw(t, "commands") {
 			since, stood := s.Times[command.Pair]
 			outcome, _ := s.Apply(command)
@@ -65,7 +61,7 @@ func TestAnOutcomeTellsOfTheStandingThumbs(t *testing.T) {
 
 func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
 	old, fresh := thumb.Pair{User: 1, Note: "old"}, thumb.Pair{User: 1, Note: "new"}
-	s := nothingStanding()
+	s := thumb.NewSnapshot()
 	s.Times[old], s.Counts[old.Note], s.Sizes[1] = 1, 1, thumb.MaxFavourites
 	for _, step := range []struct {
 		pair thumb.Pair
@@ -86,7 +82,7 @@ func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
 
 func TestFoldedChangesLeadToTheSameThumbs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := nothingStanding()
+		s := thumb.NewSnapshot()
 		applyAll(s, commands.Draw(t, "earlier"))
 		rows := maps.Clone(s.Times)
 		nets := thumb.Fold(applyAll(s, commands.Draw(t, "batch")))

@@ -26,6 +26,7 @@ func newSampleNotebook(t *testing.T, server *e2e.Instance) sampleNotebook {
 	hidden := ann.AddNote("Diary", "Soon private.")
 	bo.Thumb(n.fresh, hidden, n.tea)
 	ann.Thumb(n.tea)
+	e2e.Drain(t, ann)
 	e2e.Data[e2e.ThumbState](t, bo.SetThumb(n.fresh, false))
 	e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": hidden, "isPublic": 0}))
 	e2e.Data[bool](t, ann.Post("/api/notification/read", nil))

@@ -19,11 +19,14 @@ func TestContractAdminRoutes(t *testing.T) {
 
 func (f fixture) adminRoutes(t *testing.T) {
 	f.admin.Thumb(f.admin.AddNotes(2)...)
-	status := f.admin.JobStatus(t)
+	var status e2e.JobStatus
+	e2e.Eventually(t, func(c *assert.CollectT) { // only a durable Redis can have its drain off
+		status = f.admin.JobStatus(c)
+		assert.Equal(c, map[string]int{"redis": 2}[status.Durability.Way], status.Backlog)
+	})
 	assert.Equal(t, map[bool]string{true: "embedded", false: "full"}[f.Embedded()], status.Mode)
 	assert.Equal(t, f.Embedded(), status.Durability.Way == "sqlite")
 	assert.NotEmpty(t, status.Durability.Reason)
-	assert.Equal(t, map[string]int{"redis": 2}[status.Durability.Way], status.Backlog)
 	assert.Nil(t, status.Lock)
 	assert.Nil(t, status.LastRun)
 	assert.WithinDuration(t, time.Now().Add(24*time.Hour), status.NextRun, time.Minute)

@@ -48,6 +48,7 @@ func TestTheHotListLooksPastThousandsOfHiddenNotes(t *testing.T) {
 	f.SeedRows("thumb_days", 2500, func(i int) string { return fmt.Sprintf("%d, 'deleted%d', 2", today, i) })
 	note := f.admin.AddNote("Tea", "")
 	f.admin.Thumb(note)
-	hot := e2e.UntilServed[e2e.Page[e2e.Note]](t, func() e2e.Reply { return f.Anonymous().Get("/api/note/list/hot") })
-	assert.Equal(t, []string{note}, e2e.IDs(hot.Records))
+	e2e.Eventually(t, func(c *assert.CollectT) { // the job would also drop the seeded rows
+		assert.Equal(c, []string{note}, e2e.IDs(e2e.Data[e2e.Page[e2e.Note]](c, f.Anonymous().Get("/api/note/list/hot")).Records))
+	})
 }

@@ -24,16 +24,19 @@ type Subject struct {
 	thumbs.Store
 	thumbs.Maintenance
 	Drained thumbs.Thumbs
+	// Another opens the same store as a second instance would.
+	Another func() thumbs.Store
 }
 
 // Run runs each test on a new subject.
 func Run(t *testing.T, open func(*testing.T) Subject) {
 	for name, test := range map[string]func(*testing.T, Subject){
-		"a repeat changes nothing":            testRepeat,
-		"new thumbs are listed first":         testTimes,
-		"pages neither skip nor repeat":       testPages,
-		"concurrent toggles alternate":        testConcurrentToggles,
-		"random commands agree with the rule": testRandomCommands,
+		"a repeat changes nothing":              testRepeat,
+		"new thumbs are listed first":           testTimes,
+		"pages neither skip nor repeat":         testPages,
+		"concurrent toggles alternate":          testConcurrentToggles,
+		"random commands agree with the rule":   testRandomCommands,
+		"every instance shows a change at once": testInstances,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}
@@ -73,7 +76,7 @@ func testRepeat(t *testing.T, s Subject) {
 	assert.Equal(t, thumb.Outcome{State: active, Changed: true}, s.apply(t, command(1, "tea", thumb.On, 5)))
 	assert.Equal(t, thumb.Outcome{State: active}, s.apply(t, command(1, "tea", thumb.On, 9)))
 	assert.Equal(t, []thumb.Thumb{command(1, "tea", thumb.On, 5).Thumb}, s.history(t, 1, 10), "it keeps its first time")
-	assert.Equal(t, thumb.Outcome{Changed: true}, s.apply(t, command(1, "tea", thumb.Toggle, 0)))
+	assert.Equal(t, thumb.Outcome{Changed: true}, s.apply(t, command(1, "tea", thumb.Off, 0)))
 }
 
 func testTimes(t *testing.T, s Subject) {
@@ -132,7 +135,7 @@ func testConcurrentToggles(t *testing.T, s Subject) {
 func testRandomCommands(t *testing.T, s Subject) {
 	const users = 4
 	random, notes := rand.New(rand.NewPCG(1, 0)), []thumb.NoteID{"a", "A", "b", "0", "-"}
-	model := thumb.Snapshot{Times: map[thumb.Pair]thumb.Time{}, Sizes: map[thumb.UserID]int64{}, Counts: map[thumb.NoteID]int64{}}
+	model := thumb.NewSnapshot()
 	for round := range 30 {
 		commands := make([]thumb.Command, 1+random.IntN(12))
 		for i := range commands {

@@ -7,11 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"go.uber.org/zap"
 )
 
 // Backup copies one moment of a SQLite database into a new, private file, while
-// others go on writing. It needs no Probe, and so migrates nothing.
-func (db *DB) Backup(ctx context.Context, path string) error {
+// others go on writing. It needs no Probe, and so migrates nothing. The copy takes its
+// name once finish, which may write to it, has succeeded.
+func (db *DB) Backup(ctx context.Context, path string, finish func(copied *DB) error) error {
 	path, err := filepath.Abs(path) // SQLite would read a leading "file:" as a URL
 	if err != nil {
 		return err
@@ -30,6 +33,14 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	_, err = db.reads.ExecContext(ctx, "VACUUM INTO ?", partial.Name())
 	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("copying the database: %w", err)
+	}
+	copied, err := OpenSQLiteFile(filepath.Dir(path), filepath.Base(partial.Name()), zap.NewNop())
+	if err != nil {
+		return err
+	}
+	_ = copied.breaker.Record(ctx, nil) // a Probe would give it a write-ahead log
+	if err := errors.Join(finish(copied), copied.Close()); err != nil {
+		return fmt.Errorf("finishing the copy: %w", err)
 	}
 	return publish(partial.Name(), path)
 }

@@ -80,17 +80,35 @@ func (db *DB) Read(ctx context.Context, read func(*gorm.DB) error) error {
 func (db *DB) Write(ctx context.Context, write func(tx *gorm.DB) error) error {
 	return db.breaker.Guard(ctx, func(ctx context.Context) error {
 		for {
-			if err := db.transact(ctx, write); !db.engine.deadlocked(err) {
+			if err := db.transact(ctx, db.writes, db.engine.begin(), write, db.engine.committed); !db.engine.deadlocked(err) {
 				return markBug(err)
 			}
 		}
 	})
 }
 
+// Exec runs one statement as a transaction of its own, in one round trip, and
+// returns how many rows it changed. It fails as Write does.
+func (db *DB) Exec(ctx context.Context, statement string, args ...any) (changed int64, err error) {
+	err = db.breaker.Guard(ctx, func(ctx context.Context) error {
+		result := db.session(ctx, db.writes).Exec(statement, args...)
+		changed = result.RowsAffected
+		return markBug(result.Error)
+	})
+	return changed, err
+}
+
+// Snapshot is Read for a SQLite database, with every query seeing the same moment.
+func (db *DB) Snapshot(ctx context.Context, read func(*gorm.DB) error) error {
+	return db.breaker.Guard(ctx, func(ctx context.Context) error {
+		return markBug(db.transact(ctx, db.reads, "BEGIN", read, func(context.Context, *sql.Conn) {}))
+	})
+}
+
 // transact speaks SQL itself, since sql.Tx commits without a context and would
 // wait for a frozen server for ever.
-func (db *DB) transact(ctx context.Context, write func(tx *gorm.DB) error) error {
-	conn, err := db.writes.Conn(ctx)
+func (db *DB) transact(ctx context.Context, pool *sql.DB, begin string, work func(tx *gorm.DB) error, after func(context.Context, *sql.Conn)) error {
+	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,17 +119,17 @@ func (db *DB) transact(ctx context.Context, write func(tx *gorm.DB) error) error
 		}
 		_ = conn.Close()
 	}()
-	if _, err := conn.ExecContext(ctx, db.engine.begin()); err != nil {
+	if _, err := conn.ExecContext(ctx, begin); err != nil {
 		return err
 	}
-	if err := write(db.session(ctx, conn)); err != nil {
+	if err := work(db.session(ctx, conn)); err != nil {
 		return err
 	}
 	if _, err := conn.ExecContext(ctx, "COMMIT"); err != nil {
 		return err
 	}
 	committed = true
-	db.engine.committed(ctx, conn)
+	after(ctx, conn)
 	return nil
 }
 

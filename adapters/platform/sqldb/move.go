@@ -15,6 +15,7 @@ type Move struct {
 	// Unneeded tables are not copied.
 	Unneeded []string
 	// Bookkeeping tables have rows even in a database that nobody has used. Those are replaced.
+	// SQLite need not have them all.
 	Bookkeeping []string
 	// Progress hears how many of the rows are copied.
 	Progress func(done, total int)
@@ -77,6 +78,9 @@ func (m mover) checkTarget(ctx context.Context, target querier) (catalog, error)
 		return nil, err
 	}
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
+		if slices.Contains(m.Bookkeeping, table) && m.tables[table] == nil {
+			continue
+		}
 		if !slices.Equal(tables.columns(table), m.tables.columns(table)) {
 			return nil, fmt.Errorf("the database is not empty: its table %s is not one of this release's", table)
 		}

@@ -45,7 +45,12 @@ type sqliteEngine struct {
 
 // OpenSQLite opens the database in a folder, and makes both private to their owner.
 func OpenSQLite(folder string, log *zap.Logger) (*DB, error) {
-	path, err := filepath.Abs(filepath.Join(folder, SQLiteFile))
+	return OpenSQLiteFile(folder, SQLiteFile, log)
+}
+
+// OpenSQLiteFile is OpenSQLite for a file of another name.
+func OpenSQLiteFile(folder, name string, log *zap.Logger) (*DB, error) {
+	path, err := filepath.Abs(filepath.Join(folder, name))
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
-	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -83,7 +82,7 @@ func BenchmarkDrain(b *testing.B) {
 func BenchmarkEmbedded(b *testing.B) {
 	repos := openSQLite(b)
 	drain(b, repos, giving(someThumbs(20_000))...)
-	store := NewEmbedded(repos, metrics.New())
+	store := openEmbedded(b, repos)
 	measure(b, "favourites", func() error {
 		_, err := store.Favourites(b.Context(), 7, paging.Numbered(1, 20))
 		return err
@@ -93,7 +92,9 @@ func BenchmarkEmbedded(b *testing.B) {
 		for i, th := range someThumbs(size) {
 			commands[i] = thumb.Command{Thumb: thumb.Thumb{Pair: th.Pair}, Action: thumb.Toggle, Author: 999}
 		}
-		measure(b, fmt.Sprint("batch/", size), func() error { return store.commit(b.Context(), commands, outcomes, store.snapshotWithCounts) })
+		measure(b, fmt.Sprint("batch/", size), func() error {
+			return store.commit(b.Context(), commands, outcomes, func(thumb.Command) bool { return true })
+		})
 	}
 }
 

@@ -22,6 +22,10 @@ type checkpointRow struct {
 
 func (checkpointRow) TableName() string { return "thumb_checkpoints" }
 
+func (r checkpointRow) position() writebehind.Position {
+	return writebehind.Position{Epoch: r.Epoch, Seq: r.Seq}
+}
+
 // Checkpoints records how far each partition's log is drained. It implements writebehind.Checkpoints.
 type Checkpoints struct {
 	db         *sqldb.DB
@@ -29,6 +33,7 @@ type Checkpoints struct {
 	writer     writer
 	counters   *Counters
 	tombstones *Tombstones
+	journal    *Journal
 }
 
 var forUpdate = clause.Locking{Strength: clause.LockingStrengthUpdate}
@@ -50,6 +55,9 @@ func (c *Checkpoints) Advance(ctx context.Context, partition int, next func(writ
 		if err != nil {
 			return err
 		}
+		if from.Journaling, err = c.journal.isOpen(tx, from.Epoch); err != nil {
+			return err
+		}
 		step, err := next(from)
 		to = step.To
 		if err != nil || to == from {
@@ -63,6 +71,9 @@ func (c *Checkpoints) Advance(ctx context.Context, partition int, next func(writ
 		if err := c.writer.apply(tx, step.Changes); err != nil {
 			return err
 		}
+		if err := c.journal.follow(tx, from, to); err != nil {
+			return err
+		}
 		return tx.Exec("UPDATE thumb_checkpoints SET epoch = ?, seq = ?, prior_epoch = ?, prior_seq = ? WHERE parts = ? AND part = ?",
 			to.Epoch, to.Seq, to.Prior.Epoch, to.Prior.Seq, c.partitions, partition).Error
 	})
@@ -70,14 +81,23 @@ func (c *Checkpoints) Advance(ctx context.Context, partition int, next func(writ
 }
 
 // Load reads a partition's checkpoint without locking it.
-func (c *Checkpoints) Load(ctx context.Context, partition int) (writebehind.Position, error) {
-	var row checkpointRow
-	err := c.db.Read(ctx, func(db *gorm.DB) error { return c.row(db, partition).Find(&row).Error })
-	return writebehind.Position{Epoch: row.Epoch, Seq: row.Seq}, err
+func (c *Checkpoints) Load(ctx context.Context, partition int) (at writebehind.Position, err error) {
+	err = c.db.Read(ctx, func(db *gorm.DB) error {
+		at, err = c.load(db, partition)
+		return err
+	})
+	return at, err
+}
+
+// load returns the zero position for a partition that has no checkpoint yet.
+func (c *Checkpoints) load(db *gorm.DB, partition int) (at writebehind.Position, err error) {
+	query := db.Raw("SELECT epoch, seq FROM thumb_checkpoints WHERE parts = ? AND part = ?", c.partitions, partition)
+	err = sqldb.Each(query, func(row *sql.Rows) error { return row.Scan(&at.Epoch, &at.Seq) })
+	return at, err
 }
 
 // LayOut gives each partition a checkpoint and its share of the counts, if they
-// have none. They take the place of another topology's. Only MySQL needs it.
+// have none. They take the place of another topology's, whose journal is applied. Only MySQL needs it.
 func (c *Checkpoints) LayOut(ctx context.Context) error {
 	return c.db.Write(ctx, func(tx *gorm.DB) error {
 		existing, err := lockCheckpoints(tx)
@@ -92,6 +112,9 @@ func (c *Checkpoints) LayOut(ctx context.Context) error {
 		if created.Error != nil || created.RowsAffected == 0 { // another instance was first
 			return created.Error
 		}
+		if err := c.journal.flush(tx, existing, c.writer); err != nil {
+			return err
+		}
 		if err := tx.Where("parts <> ?", c.partitions).Delete(&checkpointRow{}).Error; err != nil {
 			return err
 		}
@@ -101,11 +124,6 @@ func (c *Checkpoints) LayOut(ctx context.Context) error {
 
 func (c *Checkpoints) row(db *gorm.DB, partition int) *gorm.DB {
 	return db.Model(&checkpointRow{}).Where("parts = ? AND part = ?", c.partitions, partition)
-}
-
-// countChanges moves on the one checkpoint of embedded mode, which has no log.
-func (c *Checkpoints) countChanges(tx *gorm.DB, changes int) error {
-	return tx.Exec("UPDATE thumb_checkpoints SET seq = seq + ?", changes).Error
 }
 
 // version is a number that changes whenever thumbs do.

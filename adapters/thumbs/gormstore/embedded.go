@@ -2,34 +2,60 @@ package gormstore
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
-	"gorm.io/gorm"
+	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/fault"
-	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// Embedded is the thumbs.Store and thumbs.Maintenance of embedded mode. It writes
-// through to SQLite, and commands that arrive together share one commit (group commit).
+// changesPerDrain keeps a drain's transaction to about half a second, since other writers wait for it.
+const changesPerDrain = 25_000
+
+// Embedded is the thumbs.Store and thumbs.Maintenance of embedded mode. It decides commands
+// in the process, on the tables and the undrained changes, and replies after one append to
+// its journal. Commands that arrive together share that append (group commit).
+//
+// Any number of processes may each have one on the same folder.
 type Embedded struct {
-	repos    *Repositories
+	*writebehind.Cache
+	source   embeddedSource
 	metrics  *metrics.Thumbs
 	commands *batch.Batcher[thumb.Command, thumb.Outcome]
-	clock    thumb.Time // the last time given out; only a transaction touches it
+	clock    thumb.Time // the last time given out; only an append touches it
 }
 
-// NewEmbedded returns a store over repositories of one partition.
-func NewEmbedded(repos *Repositories, metrics *metrics.Thumbs) *Embedded {
-	e := &Embedded{repos: repos, metrics: metrics}
+// OpenEmbedded returns a store over SQLite repositories, with its journal beside them.
+// It refuses calls until a Probe has succeeded.
+func OpenEmbedded(repos *Repositories, meters *metrics.Thumbs, log *zap.Logger) (*Embedded, error) {
+	journal, err := openJournalFile(filepath.Dir(repos.db.Name()), log)
+	if err != nil {
+		return nil, err
+	}
+	drainer := writebehind.NewDrainer(writebehind.DrainOptions{
+		StepSize: changesPerDrain, LogName: "SQLite", SQLName: "SQLite",
+		Checkpoints: repos.Checkpoints, Leases: writebehind.Alone{}, Monitor: metrics.DrainMonitor{Metrics: meters, Log: log},
+	}, journal)
+	e := &Embedded{source: embeddedSource{repos, journal, drainer, writebehind.NewOverlay(journal.rest)}, metrics: meters}
+	e.Cache = writebehind.NewCache(e.source, 1, meters.Hits.Inc)
 	e.commands = batch.NewOnce(thumbs.Chunk, func(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome) error {
-		return e.commit(ctx, commands, outcomes, e.snapshotWithCounts)
+		// A toggle's reply has no count.
+		return e.commit(ctx, commands, outcomes, func(c thumb.Command) bool { return c.Action != thumb.Toggle })
 	})
-	return e
+	return e, nil
 }
+
+// Probe migrates the journal.
+func (e *Embedded) Probe(ctx context.Context) error { return e.source.journal.db.Probe(ctx) }
+
+// Close closes the journal.
+func (e *Embedded) Close() error { return e.source.journal.db.Close() }
 
 // Apply implements thumbs.Store.
 func (e *Embedded) Apply(ctx context.Context, command thumb.Command) (thumb.Outcome, error) {
@@ -40,89 +66,85 @@ func (e *Embedded) Apply(ctx context.Context, command thumb.Command) (thumb.Outc
 // ApplyAll implements thumbs.Store.
 func (e *Embedded) ApplyAll(ctx context.Context, commands []thumb.Command) ([]thumb.Outcome, error) {
 	outcomes := make([]thumb.Outcome, len(commands))
-	return outcomes, e.commit(ctx, commands, outcomes, e.snapshot)
+	return outcomes, e.commit(ctx, commands, outcomes, func(thumb.Command) bool { return false })
 }
 
-// commit loads a snapshot, decides the commands on it and writes their changes, in one transaction.
-func (e *Embedded) commit(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome,
-	load func(*gorm.DB, []thumb.Command) (thumb.Snapshot, error),
-) error {
+// commit decides commands, and appends their changes to the journal.
+func (e *Embedded) commit(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome, needsCount func(thumb.Command) bool) error {
 	e.metrics.BatchSize.Observe(float64(len(commands)))
-	return e.repos.db.Write(ctx, func(tx *gorm.DB) error {
-		snapshot, err := load(tx, commands)
-		if err != nil {
-			return err
+	var keys snapshotKeys
+	keys.pairs = distinct(commands, func(c thumb.Command) thumb.Pair { return c.Pair })
+	keys.users = distinct(commands, func(c thumb.Command) thumb.UserID { return c.User })
+	for _, command := range commands {
+		if needsCount(command) && !slices.Contains(keys.notes, command.Note) {
+			keys.notes = append(keys.notes, command.Note)
 		}
-		changes := make([]thumb.Change, 0, len(commands))
-		now := thumb.Now()
-		for i, command := range commands {
-			if command.Time == 0 {
-				e.clock = e.clock.Next(now)
-				command.Time = e.clock
+	}
+	drainer := e.source.drainer
+	if err := drainer.KeepUp(ctx, e.source.overlay.End()); err != nil { // which bounds the overlay's memory
+		return err
+	}
+	_, err := writebehind.InEpoch(ctx, drainer, func() (struct{}, error) {
+		return struct{}{}, e.source.journal.append(ctx, func() ([]thumb.Change, error) {
+			snapshot, _, err := e.source.snapshot(ctx, keys)
+			if err != nil {
+				return nil, err
 			}
-			outcome, change := snapshot.Apply(command)
-			outcomes[i] = outcome
-			if outcome.Changed {
-				changes = append(changes, change)
-			}
-		}
-		if len(changes) == 0 {
-			return nil
-		}
-		if err := e.repos.writer.apply(tx, changes); err != nil {
-			return err
-		}
-		return e.repos.Checkpoints.countChanges(tx, len(changes))
+			return e.decide(snapshot, commands, outcomes), nil
+		})
 	})
+	return err
 }
 
-// snapshot loads what deciding the commands depends on. Its counts start from zero.
-func (e *Embedded) snapshot(tx *gorm.DB, commands []thumb.Command) (s thumb.Snapshot, err error) {
-	s.Counts = map[thumb.NoteID]int64{}
-	s.Times, err = e.repos.Thumbs.times(tx, distinct(commands, func(c thumb.Command) thumb.Pair { return c.Pair }))
-	if err != nil {
-		return s, err
+func (e *Embedded) decide(snapshot thumb.Snapshot, commands []thumb.Command, outcomes []thumb.Outcome) []thumb.Change {
+	changes, now := make([]thumb.Change, 0, len(commands)), thumb.Now()
+	for i, command := range commands {
+		if command.Time == 0 {
+			e.clock = e.clock.Next(now)
+			command.Time = e.clock
+		}
+		outcome, change := snapshot.Apply(command)
+		outcomes[i] = outcome
+		if outcome.Changed {
+			changes = append(changes, change)
+		}
 	}
-	s.Sizes, err = e.repos.Thumbs.sizes(tx, distinct(commands, func(c thumb.Command) thumb.UserID { return c.User }))
-	return s, err
+	return changes
 }
 
-func (e *Embedded) snapshotWithCounts(tx *gorm.DB, commands []thumb.Command) (thumb.Snapshot, error) {
-	s, err := e.snapshot(tx, commands)
+// Drain implements thumbs.Maintenance.
+func (e *Embedded) Drain(ctx context.Context) (int, error) {
+	// With nothing to do, it takes no lock for which it could have to wait.
+	checkpoint, err := e.source.repos.Checkpoints.Load(ctx, 0)
 	if err != nil {
-		return s, err
+		return 0, err
 	}
-	s.Counts, err = e.repos.Counters.notes.of(tx, distinct(commands, func(c thumb.Command) thumb.NoteID { return c.Note }))
-	return s, err
+	if idle, err := e.source.journal.isEmptyAt(ctx, checkpoint); idle || err != nil {
+		return 0, err
+	}
+	return e.source.drainer.Drain(ctx)
 }
 
-// States implements thumbs.Store.
-func (e *Embedded) States(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error) {
-	return e.repos.Thumbs.States(ctx, AllParts, user, notes)
+// Repair implements thumbs.Maintenance. A new epoch takes a wrong count out of every read cache.
+func (e *Embedded) Repair(ctx context.Context) (int, error) {
+	repaired, err := e.source.repos.Counters.Recount(ctx)
+	if err != nil || repaired == 0 {
+		return repaired, err
+	}
+	return repaired, e.source.drainer.StartEpoch(ctx)
 }
-
-// History implements thumbs.Store.
-func (e *Embedded) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	return e.repos.Thumbs.History(ctx, user, r)
-}
-
-// Favourites implements thumbs.Store.
-func (e *Embedded) Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	return e.repos.Thumbs.favourites(ctx, user, r)
-}
-
-// Drain implements thumbs.Maintenance. Nothing is ever behind.
-func (e *Embedded) Drain(context.Context) (int, error) { return 0, nil }
-
-// Repair implements thumbs.Maintenance.
-func (e *Embedded) Repair(ctx context.Context) (int, error) { return e.repos.Counters.Recount(ctx) }
 
 // Health implements thumbs.Maintenance.
-func (e *Embedded) Health(context.Context) thumbs.Health {
-	return thumbs.Health{
+func (e *Embedded) Health(ctx context.Context) thumbs.Health {
+	health := thumbs.Health{
 		Mode:       "embedded",
 		Durability: thumbs.Durability{Way: "sqlite", Reason: fault.Messagef("durability.sqlite", "every commit is synced to disk before its reply")},
-		Stores:     []thumbs.StoreHealth{e.repos.Server.Health()},
-		Backlog:    &thumbs.Backlog{},
+		Stores:     []thumbs.StoreHealth{e.source.repos.Server.Health()},
 	}
+	if checkpoint, err := e.source.repos.Checkpoints.Load(ctx, 0); err == nil {
+		if backlog, err := e.source.journal.backlog(ctx, checkpoint); err == nil {
+			health.Backlog = &backlog
+		}
+	}
+	return health
 }

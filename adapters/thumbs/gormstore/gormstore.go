@@ -1,6 +1,6 @@
 // Package gormstore keeps the thumbs module's tables, in MySQL and SQLite alike,
-// with a repository for each noun. Both modes share them: Embedded writes
-// through to them, and the Redis store drains into them and falls back on them.
+// with a repository for each noun. Both modes drain into them. Embedded reads them
+// together with its journal, and the Redis store fills from them and falls back on them.
 //
 // An exported method that writes opens its own transaction. A method that takes
 // a *gorm.DB is a step in its caller's.
@@ -19,6 +19,7 @@ type Repositories struct {
 	Tombstones    *Tombstones
 	Reports       *Reports
 	Checkpoints   *Checkpoints
+	Journal       *Journal
 	Rankings      *Rankings
 	Roster        *Roster
 	Server        *Server
@@ -31,13 +32,13 @@ type Repositories struct {
 // The database's next probe creates their tables.
 func New(db *sqldb.DB, partitions int) *Repositories {
 	db.Require(sqldb.Schema{Folder: "thumbs", Versions: "thumbs_versions"})
-	r := &Repositories{db: db, Reports: &Reports{db}, Roster: &Roster{db}, Server: &Server{db}}
+	r := &Repositories{db: db, Reports: &Reports{db}, Journal: &Journal{db}, Roster: &Roster{db}, Server: &Server{db}}
 	r.Thumbs = newThumbs(db, partitions)
 	r.Counters = &Counters{db: db, notes: noteCounts{partitions}}
 	r.Notifications = newNotifications(db, r.Thumbs)
 	r.Tombstones = &Tombstones{db, r.Thumbs}
 	r.writer = writer{r.Thumbs, r.Counters, r.Notifications}
-	r.Checkpoints = &Checkpoints{db, partitions, r.writer, r.Counters, r.Tombstones}
+	r.Checkpoints = &Checkpoints{db, partitions, r.writer, r.Counters, r.Tombstones, r.Journal}
 	r.Rankings = newRankings(db, r.Thumbs, r.Checkpoints)
 	return r
 }

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
+	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/stack"
@@ -17,10 +18,20 @@ import (
 
 func TestMain(m *testing.M) { stack.Main(m) }
 
-func openSQLite(t testing.TB) *Repositories {
-	db, err := sqldb.OpenSQLite(t.TempDir(), zap.NewNop())
+func openSQLite(t testing.TB) *Repositories { return openFolder(t, t.TempDir()) }
+
+func openFolder(t testing.TB, folder string) *Repositories {
+	db, err := sqldb.OpenSQLite(folder, zap.NewNop())
 	require.NoError(t, err)
 	return migrated(t, db)
+}
+
+func openEmbedded(t testing.TB, repos *Repositories) *Embedded {
+	store, err := OpenEmbedded(repos, metrics.New(), zap.NewNop())
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, store.Close()) })
+	require.NoError(t, store.Probe(t.Context()))
+	return store
 }
 
 func openMySQL(t testing.TB) *Repositories {

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/paging"
@@ -13,40 +12,35 @@ import (
 )
 
 // History pages through a user's favourites, latest first, without counts.
-func (t *Thumbs) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	return t.history(ctx, user, r, gorm.Expr("0"))
+func (t *Thumbs) History(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
+	err = t.db.Read(ctx, func(db *gorm.DB) error {
+		page, err = t.history(db, user, r)
+		return err
+	})
+	return page, err
 }
 
-// favourites is History with counts, for a database of one partition.
-func (t *Thumbs) favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	return t.history(ctx, user, r, gorm.Expr("COALESCE((SELECT thumb_num FROM thumb_counts WHERE note_id = thumbs.note_id), 0)"))
-}
-
-// history takes each favourite's count from an expression. It is the most frequent
-// read, and is plain SQL because GORM's query builder would add a tenth to its cost.
-func (t *Thumbs) history(ctx context.Context, user thumb.UserID, r paging.Request, count clause.Expr) (paging.Page[thumb.Favourite], error) {
+// history is plain SQL, because GORM's query builder would add a tenth to its cost.
+func (t *Thumbs) history(db *gorm.DB, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
 	theirs := gorm.Expr("user_id = ?", user)
 	if r.After != nil {
 		last := sqldb.KeysetOf("thumbed_at", thumbedAt(r.After.Rank), "note_id", noteArg(thumb.NoteID(r.After.ID)))
 		theirs = gorm.Expr("user_id = ? AND ?", user, last.Below())
 	}
 	found := make([]thumb.Favourite, 0, r.Limit())
-	var sizes map[thumb.UserID]int64
-	err := t.db.Read(ctx, func(db *gorm.DB) error {
-		query := db.Raw("SELECT note_id, thumbed_at, ? FROM thumbs ? WHERE ? ORDER BY thumbed_at DESC, note_id DESC LIMIT ? OFFSET ?",
-			count, sqldb.IndexHint(byUser), theirs, sqldb.Int(r.Limit()), sqldb.Int(r.Skip))
-		var f thumb.Favourite
-		f.Thumb.User = user
-		err := sqldb.Each(query, func(rows *sql.Rows) error {
-			err := rows.Scan((*string)(&f.Thumb.Note), (*thumbedAt)(&f.Thumb.Time), &f.Count)
-			found = append(found, f)
-			return err
-		})
-		if err == nil && !r.NoTotal {
-			sizes, err = t.sizes(db, []thumb.UserID{user})
-		}
+	query := db.Raw("SELECT note_id, thumbed_at FROM thumbs ? WHERE ? ORDER BY thumbed_at DESC, note_id DESC LIMIT ? OFFSET ?",
+		sqldb.IndexHint(byUser), theirs, sqldb.Int(r.Limit()), sqldb.Int(r.Skip))
+	var f thumb.Favourite
+	f.Thumb.User = user
+	err := sqldb.Each(query, func(rows *sql.Rows) error {
+		err := rows.Scan((*string)(&f.Thumb.Note), (*thumbedAt)(&f.Thumb.Time))
+		found = append(found, f)
 		return err
 	})
+	var sizes map[thumb.UserID]int64
+	if err == nil && !r.NoTotal {
+		sizes, err = t.sizes(db, []thumb.UserID{user})
+	}
 	return paging.New(r, found, int(sizes[user])), err
 }
 

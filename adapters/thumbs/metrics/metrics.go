@@ -34,11 +34,11 @@ func New() *Thumbs {
 	}
 	m := &Thumbs{
 		Registry:  registry,
-		Hits:      auto.NewCounter(options("cache_hits", "Calls that Redis answered from what it held.")),
+		Hits:      auto.NewCounter(options("cache_hits", "Calls answered from the read cache, or from what Redis held.")),
 		Misses:    auto.NewCounter(options("cache_misses", "Calls for which Redis was filled from MySQL.")),
 		Fallbacks: auto.NewCounter(options("cache_fallbacks", "Reads that MySQL answered because Redis could not.")),
-		Epochs:    auto.NewCounter(options("epochs", "Times that this instance found Redis in a new epoch, with a cold cache.")),
-		Drained:   auto.NewCounter(options("drained_changes", "Changes that this instance moved from the log to MySQL.")),
+		Epochs:    auto.NewCounter(options("epochs", "Times that this instance found a new epoch, with a cold cache.")),
+		Drained:   auto.NewCounter(options("drained_changes", "Changes that this instance moved from the log to the SQL tables.")),
 		BatchSize: auto.NewHistogram(prometheus.HistogramOpts{
 			Name: "thumbnote_batch_size", Help: "Thumbs that shared one script call or commit.", Buckets: prometheus.ExponentialBuckets(1, 2, 11),
 		}),
@@ -73,7 +73,7 @@ func (m *Thumbs) WatchBacklog(store thumbs.Maintenance) {
 			return math.NaN()
 		})
 	}
-	gauge("thumbnote_backlog_changes", "Changes that MySQL does not have yet.", func(b *thumbs.Backlog) float64 { return float64(b.Changes) })
+	gauge("thumbnote_backlog_changes", "Changes that the SQL tables do not have yet.", func(b *thumbs.Backlog) float64 { return float64(b.Changes) })
 	gauge("thumbnote_backlog_age_seconds", "Age of the oldest of them.", func(b *thumbs.Backlog) float64 { return b.Age.Seconds() })
 }
 

@@ -17,7 +17,6 @@ type applied struct {
 	thumb.Outcome
 	lacks      int64 // what was not cached: 1 for the history, plus 2 for the count
 	generation int64
-	receipt    writebehind.Receipt
 	led        bool // its caller ran the script for others too
 }
 
@@ -43,12 +42,12 @@ func (p *partition) apply(ctx context.Context, command thumb.Command) (thumb.Out
 			if warm {
 				p.metrics.Hits.Inc()
 			}
-			if result.led && result.receipt.Durable {
+			if result.led {
 				// Yield to the goroutine that sends the next batch. Otherwise it would wait
 				// behind all these replies while Redis stands idle.
 				runtime.Gosched()
 			}
-			return result.Outcome, p.drainer.Acknowledge(ctx, result.receipt)
+			return result.Outcome, nil
 		}
 		if err := p.fillAndWait(ctx, result.addTo(miss{}, command)); err != nil {
 			return thumb.Outcome{}, err
@@ -58,7 +57,6 @@ func (p *partition) apply(ctx context.Context, command thumb.Command) (thumb.Out
 
 // applyAll answers the commands at these places, which are all the partition's.
 func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome, places []int) error {
-	last := writebehind.Receipt{Durable: true} // with no commands there is nothing to wait for
 	for len(places) > 0 {
 		chunk := make([]thumb.Command, min(len(places), rowsPerScript))
 		for i := range chunk {
@@ -68,12 +66,6 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 		if _, err := writebehind.InEpoch(ctx, p.drainer, func() (struct{}, error) { return struct{}{}, p.runCommands(ctx, chunk, results) }); err != nil {
 			return err
 		}
-		if last.Epoch != results[0].receipt.Epoch {
-			if err := p.drainer.Acknowledge(ctx, last); err != nil {
-				return err
-			}
-		}
-		last = results[0].receipt
 		missed, again := miss{}, []int{}
 		for i, result := range results {
 			outcomes[places[i]] = result.Outcome
@@ -88,11 +80,12 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 			}
 		}
 	}
-	return p.drainer.Acknowledge(ctx, last)
+	return nil
 }
 
 var actionCodes = [...]any{thumb.Off: "-", thumb.On: "+", thumb.Toggle: "~"}
 
+// runCommands returns once the outcomes would survive a crash.
 func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, results []applied) error {
 	n := len(commands)
 	c := p.newCall(1+2*n, 5+4*n)
@@ -102,9 +95,9 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 		return err
 	}
 	// A call that is held up on its way must not land after its callers have moved on.
-	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	bounded, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	deadline, _ := ctx.Deadline()
+	deadline, _ := bounded.Deadline()
 
 	c.keys = append(c.keys, p.prefix+"call:"+rand.Text())
 	c.add(p.redisTime(deadline), max(p.options.MaxBacklog/int64(len(p.partitions)), 1), thumb.MaxFavourites, int64(thumb.MaxLead), int64(thumb.Now()))
@@ -118,19 +111,23 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 			actions[i] = timeText(command.Time)
 		}
 	}
-	reply, err := run(ctx, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Int64Slice)
+	reply, err := run(bounded, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Slice)
 	if err != nil {
 		return err
 	}
 	p.metrics.BatchSize.Observe(float64(n))
-	end := writebehind.Position{Epoch: c.epoch, Seq: reply[1]}
-	for i, code := range reply[2:] {
-		results[i] = applied{lacks: max(-code, 0), generation: reply[0]}
+	generation, answered := reply[0].(int64), false
+	for i := range results {
+		code := reply[4+i].(int64)
+		results[i] = applied{lacks: max(-code, 0), generation: generation}
 		if code >= 0 {
 			results[i].Outcome = thumb.Outcome{State: thumb.State{On: code&1 != 0, Count: code >> 3}, Changed: code&2 != 0, Full: code&4 != 0}
+			answered = true
 		}
-		results[i].receipt = writebehind.Receipt{Position: end, Durable: durable, Changed: results[i].Changed}
 	}
 	results[0].led = n > 1
-	return nil
+	if durable || !answered {
+		return nil
+	}
+	return p.journal.Acknowledge(ctx, stretchOf(c.epoch, reply[1].(int64), reply[2].(int64), reply[3].(string)))
 }

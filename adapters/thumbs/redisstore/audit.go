@@ -150,14 +150,10 @@ func (p *partition) addLog(ctx context.Context, after, upTo int64, sizes map[thu
 	log, err := p.client().XRange(ctx, p.logKey(), strconv.FormatInt(after+1, 10), strconv.FormatInt(upTo, 10)).Result()
 	for _, entry := range log {
 		lines, _ := entry.Values["changes"].(string)
-		changes, _ := parseChanges(lines)
+		changes, _ := writebehind.Stretch{Lines: lines}.Changes()
 		for _, change := range changes {
-			by := int64(-1)
-			if change.On {
-				by = 1
-			}
-			sizes[change.User] += by
-			counts[change.Note] += by
+			sizes[change.User] += change.Delta()
+			counts[change.Note] += change.Delta()
 		}
 	}
 	return fault.Down("Redis", err)

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/application/thumbs"
-	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/stack"
 )
@@ -54,53 +53,6 @@ func TestAGapInTheLogEndsTheEpoch(t *testing.T) {
 	assert.Equal(t, 2, i.drain())
 	assert.Equal(t, off(2), i.state(2, "tea"), "what is left agrees")
 	assert.Equal(t, on(2), i.state(3, "tea"))
-}
-
-func TestAThumbThatRedisLosesIsNotAcknowledged(t *testing.T) {
-	options := newOptions()
-	options.Trust = false
-	i := open(t, options)
-	i.must(1, "tea", thumb.On)
-	assert.Equal(t, on(1), i.storedTea(1), "the reply waited for MySQL")
-
-	i.intercept(applyScript, 0, func(send func() error) error {
-		err := send()
-		i.redis("DEL", i.key("meta"), i.key("log"))
-		return err
-	})
-	_, err := i.Apply(t.Context(), command(1, "tea", thumb.Off))
-	require.ErrorIs(t, err, writebehind.ErrLost)
-	assert.Equal(t, on(1), i.state(1, "tea"))
-}
-
-func TestACallThatChangesNothingWaitsForTheOneThatDid(t *testing.T) {
-	options := newOptions()
-	hasty := open(t, options)
-	options.Trust = false
-	careful := open(t, options)
-	hasty.must(1, "tea", thumb.On)
-	careful.must(1, "tea", thumb.On)
-	assert.Equal(t, on(1), careful.storedTea(1))
-}
-
-func TestADeposedPrimaryAcknowledgesNothing(t *testing.T) {
-	options := newOptions()
-	options.Trust = false
-	deposed := prepare(t, options)
-	deposed.options.Topology = Sentinel // under which no lease names a server
-	deposed = deposed.pair().connect()
-	deposed.must(1, "tea", thumb.On)
-	options.URL = ownRedis(t).URL()
-	promoted := prepare(t, options)
-	promoted.pairing = deposed.pairing // as before either has noticed
-	p := promoted.partitions[0]
-	p.drainer = writebehind.NewDrainer(0, changeLog{p}, p.db.Checkpoints, p.pairing, changeLog{p})
-	promoted.connect().must(1, "tea", thumb.Off)
-
-	_, err := deposed.Apply(t.Context(), command(1, "tea", thumb.On))
-	require.ErrorIs(t, err, writebehind.ErrLost, "its old state made the call look needless")
-	deposed.must(1, "tea", thumb.On)
-	assert.Equal(t, on(1), deposed.storedTea(1))
 }
 
 func TestNoEntryBlocksTheDrain(t *testing.T) {

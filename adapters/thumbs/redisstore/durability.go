@@ -15,7 +15,7 @@ import (
 // The ways in which a thumb is acknowledged.
 const (
 	durableInRedis = "redis" // by the script's reply
-	durableInMySQL = "mysql" // by the commit of its drain
+	durableInMySQL = "mysql" // by an insert into the journal
 )
 
 // detectDurability decides whether a script's reply means that its changes will survive.

@@ -3,74 +3,72 @@ package redisstore
 import (
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 type pageAsked struct {
-	user       thumb.UserID
-	request    paging.Request
-	withCounts bool
+	user    thumb.UserID
+	request paging.Request
 }
 
 type pageFound struct {
-	page    paging.Page[thumb.Favourite]
-	counted bool // the counts were asked for, and were all cached
-	miss    *miss
+	page paging.Page[thumb.Favourite]
+	at   writebehind.Position
+	miss *miss
 }
 
 func (f pageFound) missed() *miss { return f.miss }
 
-func (p *partition) history(ctx context.Context, asked pageAsked) (pageFound, error) {
-	found, err := readThrough(ctx, p, func() (pageFound, error) { return p.pages.Do(ctx, asked) })
-	if err != nil || found.miss != nil {
-		found.page, err = p.db.Thumbs.History(ctx, asked.user, asked.request)
+// History implements writebehind.Source.
+func (s source) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], writebehind.Position, error) {
+	p := s.of(user)
+	found, answered, err := readThrough(ctx, p, func() (pageFound, error) { return p.pages.Do(ctx, pageAsked{user, r}) })
+	if err != nil || answered && found.miss == nil {
+		return found.page, found.at, err
 	}
-	return found, err
+	page, err := p.db.Thumbs.History(ctx, user, r)
+	return page, writebehind.Position{}, err
 }
 
 func (p *partition) runPages(ctx context.Context, asked []pageAsked, results []pageFound) error {
 	n := len(asked)
-	c := p.newCall(n, 4*n)
+	c := p.newCall(n, 3*n)
 	c.args = c.args[:cap(c.args)]
-	users, limits, starts, counts := c.args[1:], c.args[1+n:], c.args[1+2*n:], c.args[1+3*n:]
+	users, limits, starts := c.args[1:], c.args[1+n:], c.args[1+2*n:]
 	for i, a := range asked {
 		user := a.user.String()
 		c.keys = append(c.keys, p.indexKey(user))
-		users[i], limits[i], starts[i], counts[i] = user, a.request.Limit(), a.request.Skip, a.withCounts
+		users[i], limits[i], starts[i] = user, a.request.Limit(), a.request.Skip
 		if after := a.request.After; after != nil {
 			starts[i] = "(" + timeText(thumb.Time(after.Rank)) + after.ID
 		}
 	}
 	reply, err := run(ctx, p, readTimeout, historyScript, c, (*redis.Cmd).StringSlice)
 	for i := 0; err == nil && i < n; i++ {
-		results[i], err = asked[i].parse(reply[0], reply[1+2*i], reply[2+2*i])
+		results[i], err = asked[i].parse(reply[0], reply[2+i])
+		results[i].at = writebehind.Position{Epoch: c.epoch, Seq: number(reply[1])}
 	}
 	return err
 }
 
-func (a pageAsked) parse(generation, members, counts string) (pageFound, error) {
-	total, _ := strconv.Atoi(nextWord(&members))
+func (a pageAsked) parse(generation, members string) (pageFound, error) {
+	total := int(number(nextWord(&members)))
 	if total < 0 {
 		return pageFound{miss: miss{users: []thumb.UserID{a.user}}.in(generation)}, nil
 	}
-	favourites, counted := make([]thumb.Favourite, 0, min(total, a.request.Limit())), a.withCounts
+	favourites := make([]thumb.Favourite, 0, min(total, a.request.Limit()))
 	for members != "" {
 		member := nextWord(&members)
-		th, ok := parseMember(a.user, member)
+		th, ok := writebehind.ParseThumb(a.user, member)
 		if !ok {
 			return pageFound{}, fmt.Errorf("the index of user %d holds %q, which is no thumb", a.user, member)
 		}
-		favourite := thumb.Favourite{Thumb: th}
-		if counted && len(favourites) < a.request.Size {
-			favourite.Count = nextCount(&counts)
-			counted = favourite.Count >= 0
-		}
-		favourites = append(favourites, favourite)
+		favourites = append(favourites, thumb.Favourite{Thumb: th})
 	}
-	return pageFound{page: paging.New(a.request, favourites, total), counted: counted}, nil
+	return pageFound{page: paging.New(a.request, favourites, total)}, nil
 }

@@ -58,7 +58,7 @@ func prepare(t *testing.T, options Options) instance {
 	db, err := sqldb.OpenMySQL(dsn, zap.NewNop())
 	require.NoError(t, err)
 	repos := gormstore.New(db, options.Topology.Partitions())
-	store, err := New(options, Database{repos.Thumbs, repos.Counters, repos.Checkpoints, repos.Roster, repos.Server}, metrics.New(), zap.NewNop())
+	store, err := New(options, Database{repos.Thumbs, repos.Counters, repos.Checkpoints, repos.Journal, repos.Roster, repos.Server}, metrics.New(), zap.NewNop())
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, errors.Join(store.Close(), db.Close())) })
 	return instance{Store: store, t: t, sqlDB: db}
@@ -112,6 +112,13 @@ func (i instance) storedTea(user thumb.UserID) thumb.State {
 	states, err := i.db.Thumbs.States(i.t.Context(), gormstore.AllParts, user, []thumb.NoteID{"tea"})
 	require.NoError(i.t, err)
 	return states[0]
+}
+
+// acknowledgedTea is what MySQL knows of without Redis.
+func (i instance) acknowledgedTea(user thumb.UserID) thumb.State {
+	_, err := i.of(user).journal.Drain(i.t.Context())
+	require.NoError(i.t, err)
+	return i.storedTea(user)
 }
 
 func (i instance) total(user thumb.UserID) int {

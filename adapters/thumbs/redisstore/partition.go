@@ -1,12 +1,14 @@
 package redisstore
 
 import (
+	"context"
 	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/breaker"
+	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/application/writebehind"
@@ -16,7 +18,8 @@ import (
 
 const (
 	// callsPerScript keeps one script short, since Redis does nothing else meanwhile.
-	callsPerScript = 256
+	callsPerScript  = 256
+	changesPerDrain = 50_000
 	// readTimeout leaves a read the time to fall back on MySQL.
 	readTimeout = time.Second
 	// writeTimeout is well within the lifetime of a call's token.
@@ -31,7 +34,8 @@ type partition struct {
 	own     []string // the keys that every script takes first
 	log     *zap.Logger
 	breaker *breaker.Breaker
-	drainer *writebehind.Drainer
+	journal *writebehind.Journal
+	drainer *writebehind.Drainer // the journal's
 
 	durability atomic.Pointer[thumbs.Durability]
 	clock      atomic.Int64 // Redis's clock, less the time since started
@@ -58,6 +62,24 @@ func newPartition(s *Store, part int, tag string) *partition {
 	p.pages = batch.New(callsPerScript/4, p.runPages)
 	p.fills = batch.New(callsPerScript, p.runFills)
 	return p
+}
+
+// openJournal needs the store's pairing, which in turn needs every partition.
+func (p *partition) openJournal() {
+	p.journal = writebehind.NewJournal(writebehind.DrainOptions{
+		Partition: p.part, StepSize: changesPerDrain, LogName: "Redis", SQLName: "MySQL",
+		Checkpoints: p.db.Checkpoints, Leases: p.pairing, Monitor: metrics.DrainMonitor{Metrics: p.metrics, Log: p.log},
+	}, changeLog{p}, p.db.Journal)
+	p.drainer = p.journal.Drainer
+}
+
+func (p *partition) drain(ctx context.Context) (int, error) {
+	drained, err := p.drainer.Drain(ctx)
+	if err != nil {
+		journaled, _ := p.journal.Drain(ctx) // the first failure is the one to tell
+		drained += journaled
+	}
+	return drained, err
 }
 
 func (p *partition) durable() bool { return p.durability.Load().Way == durableInRedis }

@@ -15,6 +15,7 @@ type Database struct {
 	Thumbs      ThumbReader
 	Counters    Counters
 	Checkpoints writebehind.Checkpoints
+	Journal     writebehind.JournalTable
 	Roster      pairing.Register
 	Server      Server
 }

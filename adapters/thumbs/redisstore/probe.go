@@ -2,7 +2,6 @@ package redisstore
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -60,18 +59,14 @@ func (p *partition) inspect(ctx context.Context) error {
 	case info("Cluster", "cluster_enabled") == "1" && p.options.Topology != Cluster:
 		return breaker.Misconfiguration(fault.Newf(fault.Unavailable, "redis.cluster", "it is a cluster: set the topology to cluster"))
 	}
-	number := func(section, name string) int64 {
-		n, _ := strconv.ParseInt(info(section, name), 10, 64)
-		return n
-	}
 	// Measured at the reply, Redis's clock is never overestimated.
-	micros := number("Server", "server_time_usec")
+	micros := number(info("Server", "server_time_usec"))
 	if micros == 0 {
 		return breaker.Misconfiguration(fault.Newf(fault.Unavailable, "redis.old", "it is older than Redis 6.2"))
 	}
 	p.clock.Store(micros - time.Since(started).Microseconds())
-	limit := number("Memory", "maxmemory")
-	p.full.Store(limit > 0 && number("Memory", "used_memory")-number("Memory", "mem_not_counted_for_evict") > limit)
+	limit := number(info("Memory", "maxmemory"))
+	p.full.Store(limit > 0 && number(info("Memory", "used_memory"))-number(info("Memory", "mem_not_counted_for_evict")) > limit)
 
 	durability, err := p.detectDurability(ctx, server, reply)
 	if err != nil {

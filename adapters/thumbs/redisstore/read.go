@@ -9,26 +9,31 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
+// source is the store beneath the read cache. It implements writebehind.Source.
+type source struct{ *Store }
+
 // readThrough reads from Redis, and once more after filling a miss. What is
 // missing even then, such as a large history that is still loading, has no
 // undrained change, so MySQL's answer for it is exact.
-func readThrough[T interface{ missed() *miss }](ctx context.Context, p *partition, read func() (T, error)) (T, error) {
-	found, err := writebehind.InEpoch(ctx, p.drainer, read)
-	if err != nil {
+//
+// If Redis has not answered, MySQL must answer for all. It is first given what the journal holds.
+func readThrough[T interface{ missed() *miss }](ctx context.Context, p *partition, read func() (T, error)) (found T, answered bool, err error) {
+	if found, err = writebehind.InEpoch(ctx, p.drainer, read); err != nil {
 		p.metrics.Fallbacks.Inc()
-		return found, err
+		_, err = p.journal.Drain(ctx)
+		return found, false, err
 	}
 	missed := found.missed()
 	if missed == nil {
 		p.metrics.Hits.Inc()
-		return found, nil
+		return found, true, nil
 	}
 	if _, err := p.fill(ctx, *missed); err == nil {
 		if again, err := read(); err == nil {
-			return again, nil
+			return again, true, nil
 		}
 	}
-	return found, nil
+	return found, true, nil
 }
 
 type lookup struct {
@@ -38,19 +43,22 @@ type lookup struct {
 
 type looked struct {
 	states []thumb.State // with a count of -1 for a note that missed
+	at     writebehind.Position
 	miss   *miss
 }
 
 func (l looked) missed() *miss { return l.miss }
 
-func (p *partition) states(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error) {
-	found, err := readThrough(ctx, p, func() (looked, error) { return p.lookups.Do(ctx, lookup{user, notes}) })
-	if err == nil && found.miss == nil {
-		return found.states, nil
+// States implements writebehind.Source.
+func (s source) States(ctx context.Context, partition int, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, writebehind.Position, error) {
+	p := s.partitions[partition]
+	found, answered, err := readThrough(ctx, p, func() (looked, error) { return p.lookups.Do(ctx, lookup{user, notes}) })
+	if err != nil || answered && found.miss == nil {
+		return found.states, found.at, err
 	}
-	stored, storedErr := p.db.Thumbs.States(ctx, p.part, user, notes)
-	if err != nil || storedErr != nil {
-		return stored, storedErr
+	stored, err := p.db.Thumbs.States(ctx, partition, user, notes)
+	if err != nil || !answered {
+		return stored, writebehind.Position{}, err
 	}
 	for i, state := range found.states {
 		if state.Count >= 0 {
@@ -60,7 +68,7 @@ func (p *partition) states(ctx context.Context, user thumb.UserID, notes []thumb
 			stored[i].On = state.On
 		}
 	}
-	return stored, nil
+	return stored, writebehind.Position{}, nil
 }
 
 func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []looked) error {
@@ -84,7 +92,7 @@ func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []
 		return err
 	}
 	for i, l := range lookups {
-		counts, letters := reply[1+2*i], reply[2+2*i]
+		counts, letters := reply[2+2*i], reply[3+2*i]
 		var missed miss
 		if letters == "?" {
 			missed.users = []thumb.UserID{l.user}
@@ -96,7 +104,7 @@ func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []
 				missed.notes = append(missed.notes, l.notes[j])
 			}
 		}
-		results[i] = looked{states, missed.in(reply[0])}
+		results[i] = looked{states, writebehind.Position{Epoch: c.epoch, Seq: number(reply[1])}, missed.in(reply[0])}
 	}
 	return nil
 }

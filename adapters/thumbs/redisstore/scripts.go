@@ -14,6 +14,7 @@ var (
 	applyScript    = script("prelude", "apply")
 	statesScript   = script("prelude", "states")
 	historyScript  = script("prelude", "history")
+	followScript   = script("prelude", "follow")
 	fillScript     = script("prelude", "fill")
 	logScript      = script("prelude", "log")
 	backlogScript  = script("prelude", "backlog")

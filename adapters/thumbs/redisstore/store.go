@@ -3,8 +3,8 @@
 // drained into MySQL by package writebehind. docs/architecture.md lists the keys, and
 // explains how the cache is filled and evicted.
 //
-// A partition does all the work, for its share of the users. Store only routes to
-// partitions and adds them up; a Redis that is no cluster has just one.
+// A partition does all the work, for its share of the users; a Redis that is no cluster has
+// just one. Store routes commands to partitions, and reads them through the read cache.
 package redisstore
 
 import (
@@ -18,10 +18,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
-	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/application/writebehind/pairing"
-	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -43,6 +41,7 @@ type Options struct {
 
 // Store implements thumbs.Store. It refuses calls until a Probe has succeeded, and needs Pair running.
 type Store struct {
+	*writebehind.Cache
 	options    Options
 	connection atomic.Pointer[redis.UniversalClient]
 	db         Database
@@ -67,8 +66,9 @@ func New(options Options, db Database, metrics *metrics.Thumbs, log *zap.Logger)
 	}
 	s.pairing = pairing.New(db.Roster, rosters)
 	for _, p := range s.partitions {
-		p.drainer = writebehind.NewDrainer(p.part, changeLog{p}, db.Checkpoints, s.pairing, changeLog{p})
+		p.openJournal()
 	}
+	s.Cache = writebehind.NewCache(source{s}, len(s.partitions), metrics.Hits.Inc)
 	return s, nil
 }
 
@@ -157,51 +157,20 @@ func (s *Store) ApplyAll(ctx context.Context, commands []thumb.Command) ([]thumb
 	})
 }
 
-// States implements thumbs.Store.
-func (s *Store) States(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error) {
-	if len(s.partitions) == 1 {
-		return s.partitions[0].states(ctx, user, notes)
-	}
-	sums := make([]thumb.State, len(notes))
-	var mu sync.Mutex
-	return sums, s.each(func(p *partition) error {
-		fan := thumb.Anyone
-		if s.of(user) == p {
-			fan = user
-		}
-		states, err := p.states(ctx, fan, notes)
-		mu.Lock()
-		defer mu.Unlock()
-		for i, state := range states {
-			sums[i] = thumb.State{On: sums[i].On || state.On, Count: sums[i].Count + state.Count}
-		}
-		return err
-	})
-}
-
-// History implements thumbs.Store.
-func (s *Store) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	found, err := s.of(user).history(ctx, pageAsked{user, r, false})
-	return found.page, err
-}
-
-// Favourites implements thumbs.Store. The counts come with the page if one partition has them all.
-func (s *Store) Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	found, err := s.of(user).history(ctx, pageAsked{user, r, len(s.partitions) == 1})
-	if err == nil && !found.counted {
-		err = thumbs.FillCounts(ctx, s, found.page.Records)
-	}
-	return found.page, err
-}
-
-// Drain implements thumbs.Maintenance.
+// Drain implements thumbs.Maintenance. Without Redis it still applies the journal.
 func (s *Store) Drain(ctx context.Context) (int, error) {
-	return s.sum(func(p *partition) (int, error) { return p.drainer.Drain(ctx) })
+	return s.sum(func(p *partition) (int, error) { return p.drain(ctx) })
 }
 
-// Verify compares each log with its checkpoint. Call it every second while the drain is off.
+// Verify compares each log with its checkpoint. Call it every second while the drain is off. It
+// does drain a log that is not durable, which may have been so when it took its changes.
 func (s *Store) Verify(ctx context.Context) error {
-	_, err := s.sum(func(p *partition) (int, error) { return 0, p.drainer.Verify(ctx) })
+	_, err := s.sum(func(p *partition) (int, error) {
+		if p.durable() {
+			return 0, p.drainer.Verify(ctx)
+		}
+		return p.drain(ctx)
+	})
 	return err
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/adapters/thumbs/gormstore"
+	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/stack"
 	"github.com/thumbnote/thumbnote/test/storetest"
@@ -27,7 +29,8 @@ func TestTheStorePort(t *testing.T) {
 				options := newOptions()
 				adjust(t, &options)
 				i := open(t, options)
-				return storetest.Subject{Store: i.Store, Maintenance: i.Store, Drained: i.db.Thumbs.(*gormstore.Thumbs)}
+				another := func() thumbs.Store { return open(t, options).Store }
+				return storetest.Subject{Store: i.Store, Maintenance: i.Store, Drained: i.db.Thumbs.(*gormstore.Thumbs), Another: another}
 			})
 		})
 	}
@@ -53,7 +56,7 @@ func TestTheLuaAndGoRulesAgree(t *testing.T) {
 	const users, limit = 3, 3
 	i, notes := open(t, newOptions()), []thumb.NoteID{"a", "A", "b", "007", "1e3"}
 	i.client().AddHook(lowLimit{limit: limit})
-	model := thumb.Snapshot{Times: map[thumb.Pair]thumb.Time{}, Sizes: map[thumb.UserID]int64{}, Counts: map[thumb.NoteID]int64{}}
+	model := thumb.NewSnapshot()
 	for user := range thumb.UserID(users) {
 		model.Sizes[user+1] = thumb.MaxFavourites - limit
 		_, err := i.States(t.Context(), user+1, notes) // fills the cache
@@ -100,7 +103,7 @@ func (i instance) takeLog() (changes []thumb.Change) {
 	entries, err := i.client().XRange(i.t.Context(), i.key("log"), "-", "+").Result()
 	require.NoError(i.t, err)
 	for _, entry := range entries {
-		parsed, rejected := parseChanges(entry.Values["changes"].(string))
+		parsed, rejected := writebehind.Stretch{Lines: entry.Values["changes"].(string)}.Changes()
 		require.Empty(i.t, rejected)
 		changes = append(changes, parsed...)
 	}

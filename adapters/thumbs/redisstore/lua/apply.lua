@@ -5,7 +5,7 @@
 -- ARGV: deadline, backlog limit, history limit, the clock's greatest lead, the caller's
 --       time, then n users, n notes, n actions and n authors. An action is '-', '+', '~' to
 --       toggle, or a time to thumb at.
--- Returns the generation and the log's position, then for each command
+-- Returns the generation, the log's position before and after, the changes, and for each command
 -- 8 * count + 4 * full + 2 * changed + active, or what is not cached: -1 for
 -- its history, -2 for its count, -3 for both.
 if not open then return STALE end
@@ -20,7 +20,7 @@ local clock, lead, date = tonumber(meta[6]), tonumber(ARGV[5]), tonumber(ARGV[6]
 -- Redis's clock dates the thumbs. If it is far from the caller's, the one nearer the last thumb does.
 if math.abs(date - time) <= lead or math.abs(time - clock) < math.abs(date - clock) then date = time end
 if clock < date or clock > date + lead then clock = date end -- as in thumb.Time.Next
-local reply, lines, moved = {tonumber(generation), 0}, {}, {}
+local reply, lines, moved = {tonumber(generation), seq, seq, ''}, {}, {}
 
 -- The token is the first change. A call that arrives a second time stops here,
 -- and so does one that finds Redis out of memory, with nothing done.
@@ -31,7 +31,7 @@ for i = 1, n do
   -- A count that was edited by hand must not stop the script half way.
   local count = moved[note] or math.max(tonumber(counts[i]) or 0, 0)
   if not known[i] or counts[i] == '-1' then
-    reply[i + 2] = (known[i] and 0 or -1) + (counts[i] == '-1' and -2 or 0)
+    reply[i + 4] = (known[i] and 0 or -1) + (counts[i] == '-1' and -2 or 0)
   else
     local history, index, action = KEYS[5 + 2 * i], KEYS[6 + 2 * i], ARGV[actions + i]
     -- Adding comes first: most commands add, and a small hash is searched end to end each time.
@@ -59,7 +59,7 @@ for i = 1, n do
       moved[note] = count
       lines[#lines + 1] = sign .. since .. note .. ' ' .. ARGV[users + i] .. ' ' .. ARGV[authors + i]
     end
-    reply[i + 2] = 8 * count + flags
+    reply[i + 4] = 8 * count + flags
   end
 end
 
@@ -70,9 +70,9 @@ if #lines > 0 then
     fields[#fields + 1] = whole(count)
   end
   seq = seq + #lines
+  reply[3], reply[4] = seq, table.concat(lines, '\n')
   call('HSET', countsKey, unpack(fields))
-  call('XADD', logKey, whole(seq) .. '-0', 'size', whole(#lines), 'at', whole(time), 'changes', table.concat(lines, '\n'))
+  call('XADD', logKey, whole(seq) .. '-0', 'size', whole(#lines), 'at', whole(time), 'changes', reply[4])
   call('HSET', metaKey, 'seq', whole(seq), 'clock', whole(clock))
 end
-reply[2] = seq
 return reply

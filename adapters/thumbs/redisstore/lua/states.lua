@@ -2,10 +2,10 @@
 --
 -- KEYS: the history of each call that has a user.
 -- ARGV: for each call its user or '0', its number of notes, and the notes.
--- Returns the generation, then for each call its counts and a letter for each
+-- Returns the generation and the log's position, then for each call its counts and a letter for each
 -- note: y or n. The letters are '?' if the user's history is not cached.
 if not open then return STALE end
-local reply, at, key = {generation}, 2, 5
+local reply, at, key = {generation, whole(seq)}, 2, 5
 while ARGV[at] do
   local first, last = at + 2, at + 1 + ARGV[at + 1]
   local letters = ''

@@ -1,0 +1,167 @@
+package writebehind
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// ErrBehind means that the log no longer continues a checkpoint. A drain has probably
+// moved on, and what was read with that checkpoint must be read again.
+var ErrBehind = errors.New("the checkpoint is behind the log")
+
+// Overlay holds a log's undrained changes in the process. It turns what SQL said at a
+// checkpoint into what is true at the log's end, which is how embedded mode reads and decides.
+type Overlay struct {
+	read func(ctx context.Context, after Position) (Stretch, error)
+
+	mu      sync.Mutex
+	base    Position
+	changes []thumb.Change // those after base
+	sums    thumb.Snapshot // their last times, with zero for none, and what they add to sizes and counts
+}
+
+// NewOverlay takes the function that reads a log from a position to its end.
+func NewOverlay(read func(ctx context.Context, after Position) (Stretch, error)) *Overlay {
+	return &Overlay{read: read, sums: thumb.NewSnapshot()}
+}
+
+// Update brings a snapshot from a checkpoint to the log's end, which it returns. The
+// snapshot must name every pair, user and note that it is for, with zero if need be.
+func (o *Overlay) Update(ctx context.Context, checkpoint Position, s thumb.Snapshot) (Position, error) {
+	return o.at(ctx, checkpoint, func() {
+		for pair := range s.Times {
+			if time, changed := o.sums.Times[pair]; changed {
+				s.Times[pair] = time
+			}
+		}
+		for user := range s.Sizes {
+			s.Sizes[user] += o.sums.Sizes[user]
+		}
+		for note := range s.Counts {
+			s.Counts[note] += o.sums.Counts[note]
+		}
+	})
+}
+
+// History makes a page of a user's favourites as of the log's end, which it returns too.
+// The stored function reads pages as of the checkpoint.
+func (o *Overlay) History(ctx context.Context, checkpoint Position, user thumb.UserID, r paging.Request,
+	stored func(paging.Request) (paging.Page[thumb.Favourite], error),
+) (page paging.Page[thumb.Favourite], end Position, err error) {
+	var theirs []thumb.Change
+	end, err = o.at(ctx, checkpoint, func() {
+		if _, changed := o.sums.Sizes[user]; changed {
+			for _, change := range o.changes {
+				if change.User == user {
+					theirs = append(theirs, change)
+				}
+			}
+		}
+	})
+	if err == nil {
+		page, err = pageWith(thumb.Fold(theirs), r, stored)
+	}
+	return page, end, err
+}
+
+// pageWith reads a stored page that is wider by as much as the changes can shift it, and applies them.
+func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Request) (paging.Page[thumb.Favourite], error)) (paging.Page[thumb.Favourite], error) {
+	if len(nets) == 0 {
+		return stored(r)
+	}
+	wide := r
+	wide.Skip = max(r.Skip-len(nets)-1, 0)
+	wide.Size = depth(r) + len(nets) - wide.Skip
+	page, err := stored(wide)
+	if err != nil {
+		return page, err
+	}
+	// The changes up to the edge only shift ranks. It is the first row read, unless no rows were skipped.
+	rows, rank, edge := page.Records, 0, startOf(r)
+	switch {
+	case wide.Skip > 0 && len(rows) == 0: // the page is past the end
+		rank, edge = r.Skip, paging.Key{Rank: -1}
+	case wide.Skip > 0:
+		rows, rank, edge = rows[1:], wide.Skip+1, rows[0].Key()
+	}
+	gone := map[thumb.NoteID]bool{}
+	var added []thumb.Favourite
+	for _, net := range nets {
+		for _, change := range []thumb.Change{{Thumb: thumb.Thumb{Pair: net.Pair, Time: net.Before}}, {Thumb: thumb.Thumb{Pair: net.Pair, Time: net.After}, On: true}} {
+			if change.Time == 0 {
+				continue
+			}
+			page.Total += int(change.Delta())
+			switch {
+			case edge != (paging.Key{}) && !change.Key().Follows(edge):
+				if wide.Skip > 0 {
+					rank += int(change.Delta())
+				}
+			case change.On:
+				change.Note = detach(change.Note)
+				added = append(added, thumb.Favourite{Thumb: change.Thumb})
+			default:
+				gone[change.Note] = true
+			}
+		}
+	}
+	rows = append(slices.DeleteFunc(rows, func(f thumb.Favourite) bool { return gone[f.Thumb.Note] }), added...)
+	slices.SortFunc(rows, func(a, b thumb.Favourite) int { return b.Key().Compare(a.Key()) })
+	rows = rows[min(max(r.Skip-rank, 0), len(rows)):]
+	return paging.New(r, rows[:min(r.Limit(), len(rows))], page.Total), nil
+}
+
+// End is the position up to which the overlay has followed the log.
+func (o *Overlay) End() Position {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.end()
+}
+
+func (o *Overlay) end() Position { return Position{o.base.Epoch, o.base.Seq + int64(len(o.changes))} }
+
+// at runs use while the overlay holds just the changes from a checkpoint to the log's end, which it returns.
+func (o *Overlay) at(ctx context.Context, checkpoint Position, use func()) (Position, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	switch drained := int(checkpoint.Seq - o.base.Seq); {
+	case checkpoint.Epoch != o.base.Epoch:
+		o.rebase(checkpoint, nil)
+	case drained > 0:
+		o.rebase(checkpoint, o.changes[min(drained, len(o.changes)):])
+	case drained < 0:
+		return o.base, ErrBehind
+	}
+	end := o.end()
+	tail, err := o.read(ctx, end)
+	if err != nil {
+		return end, err
+	}
+	changes, _ := tail.Changes()
+	if !tail.Follows(end) || len(changes) != tail.Len() {
+		return end, ErrBehind
+	}
+	o.add(changes)
+	use()
+	return tail.Last(), nil
+}
+
+func (o *Overlay) rebase(checkpoint Position, kept []thumb.Change) {
+	o.base, o.changes, o.sums = checkpoint, nil, thumb.NewSnapshot()
+	o.add(kept)
+}
+
+func (o *Overlay) add(changes []thumb.Change) {
+	o.changes = append(o.changes, changes...)
+	for _, change := range changes {
+		o.sums.Record(change)
+		if !change.On {
+			o.sums.Times[change.Pair] = 0 // which hides the stored thumb
+		}
+	}
+}
