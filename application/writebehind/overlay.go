@@ -30,10 +30,13 @@ func NewOverlay(read func(ctx context.Context, after Position) (Stretch, error))
 	return &Overlay{read: read, sums: thumb.NewSnapshot()}
 }
 
-// Update brings a snapshot from a checkpoint to the log's end, which it returns. The
+// Span runs from the checkpoint of what SQL said, to where the log was seen to end after that.
+type Span struct{ Checkpoint, End Position }
+
+// Update brings a snapshot across a span, or further, and returns how far. The
 // snapshot must name every pair, user and note that it is for, with zero if need be.
-func (o *Overlay) Update(ctx context.Context, checkpoint Position, s thumb.Snapshot) (Position, error) {
-	return o.at(ctx, checkpoint, func() {
+func (o *Overlay) Update(ctx context.Context, span Span, s thumb.Snapshot) (Position, error) {
+	return o.at(ctx, span, func() {
 		for pair := range s.Times {
 			if time, changed := o.sums.Times[pair]; changed {
 				s.Times[pair] = time
@@ -48,13 +51,12 @@ func (o *Overlay) Update(ctx context.Context, checkpoint Position, s thumb.Snaps
 	})
 }
 
-// History makes a page of a user's favourites as of the log's end, which it returns too.
-// The stored function reads pages as of the checkpoint.
-func (o *Overlay) History(ctx context.Context, checkpoint Position, user thumb.UserID, r paging.Request,
+// History is Update for a page of a user's favourites. The stored function reads pages as of the checkpoint.
+func (o *Overlay) History(ctx context.Context, span Span, user thumb.UserID, r paging.Request,
 	stored func(paging.Request) (paging.Page[thumb.Favourite], error),
 ) (page paging.Page[thumb.Favourite], end Position, err error) {
 	var theirs []thumb.Change
-	end, err = o.at(ctx, checkpoint, func() {
+	end, err = o.at(ctx, span, func() {
 		if _, changed := o.sums.Sizes[user]; changed {
 			for _, change := range o.changes {
 				if change.User == user {
@@ -125,10 +127,20 @@ func (o *Overlay) End() Position {
 
 func (o *Overlay) end() Position { return Position{o.base.Epoch, o.base.Seq + int64(len(o.changes))} }
 
-// at runs use while the overlay holds just the changes from a checkpoint to the log's end, which it returns.
-func (o *Overlay) at(ctx context.Context, checkpoint Position, use func()) (Position, error) {
+// Appended takes changes that this process has committed to the log, which saves reading them.
+func (o *Overlay) Appended(after Position, changes []thumb.Change) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.end() == after {
+		o.add(changes)
+	}
+}
+
+// at runs use while the overlay begins at the span's checkpoint and reaches its end. It returns how far it reaches.
+func (o *Overlay) at(ctx context.Context, span Span, use func()) (Position, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	checkpoint := span.Checkpoint
 	switch drained := int(checkpoint.Seq - o.base.Seq); {
 	case checkpoint.Epoch != o.base.Epoch:
 		o.rebase(checkpoint, nil)
@@ -137,18 +149,19 @@ func (o *Overlay) at(ctx context.Context, checkpoint Position, use func()) (Posi
 	case drained < 0:
 		return o.base, ErrBehind
 	}
-	end := o.end()
-	tail, err := o.read(ctx, end)
-	if err != nil {
-		return end, err
+	if end := o.end(); end.Epoch != span.End.Epoch || end.Seq < span.End.Seq {
+		tail, err := o.read(ctx, end)
+		if err != nil {
+			return end, err
+		}
+		changes, _ := tail.Changes()
+		if !tail.Follows(end) || len(changes) != tail.Len() {
+			return end, ErrBehind
+		}
+		o.add(changes)
 	}
-	changes, _ := tail.Changes()
-	if !tail.Follows(end) || len(changes) != tail.Len() {
-		return end, ErrBehind
-	}
-	o.add(changes)
 	use()
-	return tail.Last(), nil
+	return o.end(), nil
 }
 
 func (o *Overlay) rebase(checkpoint Position, kept []thumb.Change) {

@@ -18,6 +18,11 @@ func TestTheOverlayCompletesWhatIsStored(t *testing.T) {
 		overlay := NewOverlay(log.read)
 		t.Repeat(map[string]func(*rapid.T){
 			"thumb": func(t *rapid.T) { log.apply(someToggles.Draw(t, "toggles")...) },
+			"thumb here": func(t *rapid.T) {
+				before := log.end()
+				log.apply(someToggles.Draw(t, "toggles")...)
+				overlay.Appended(before, log.changes[before.Seq:])
+			},
 			"drain": func(t *rapid.T) {
 				undrained := log.changes[len(stored.changes):]
 				for _, change := range undrained[:len(undrained)-rapid.IntRange(0, len(undrained)).Draw(t, "left")] {
@@ -27,7 +32,7 @@ func TestTheOverlayCompletesWhatIsStored(t *testing.T) {
 			},
 			"page": func(t *rapid.T) {
 				user, r := someUser.Draw(t, "user"), someRequest.Draw(t, "request")
-				page, at, err := overlay.History(t.Context(), stored.end(), user, r, func(r paging.Request) (paging.Page[thumb.Favourite], error) {
+				page, at, err := overlay.History(t.Context(), Span{stored.end(), log.end()}, user, r, func(r paging.Request) (paging.Page[thumb.Favourite], error) {
 					return stored.page(user, r), nil
 				})
 				require.NoError(t, err)
@@ -42,7 +47,7 @@ func TestTheOverlayCompletesWhatIsStored(t *testing.T) {
 					return s
 				}
 				snapshot := of(stored)
-				_, err := overlay.Update(t.Context(), stored.end(), snapshot)
+				_, err := overlay.Update(t.Context(), Span{stored.end(), log.end()}, snapshot)
 				require.NoError(t, err)
 				assert.Equal(t, of(log), snapshot)
 			},
@@ -55,12 +60,12 @@ func TestTheOverlayRefusesACheckpointThatIsBehind(t *testing.T) {
 	start := log.end()
 	log.apply(thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: 1, Note: "tea"}, Time: 1}, Action: thumb.On})
 	overlay := NewOverlay(log.read)
-	_, err := overlay.Update(t.Context(), log.end(), thumb.NewSnapshot())
+	_, err := overlay.Update(t.Context(), Span{log.end(), log.end()}, thumb.NewSnapshot())
 	require.NoError(t, err)
-	_, err = overlay.Update(t.Context(), start, thumb.NewSnapshot())
+	_, err = overlay.Update(t.Context(), Span{start, log.end()}, thumb.NewSnapshot())
 	require.ErrorIs(t, err, ErrBehind, "the overlay has moved on")
 
 	log.trimmed = 1
-	_, err = NewOverlay(log.read).Update(t.Context(), start, thumb.NewSnapshot())
+	_, err = NewOverlay(log.read).Update(t.Context(), Span{start, log.end()}, thumb.NewSnapshot())
 	require.ErrorIs(t, err, ErrBehind, "the log has")
 }

@@ -84,15 +84,20 @@ func (e *Embedded) commit(ctx context.Context, commands []thumb.Command, outcome
 	if err := drainer.KeepUp(ctx, e.source.overlay.End()); err != nil { // which bounds the overlay's memory
 		return err
 	}
-	_, err := writebehind.InEpoch(ctx, drainer, func() (struct{}, error) {
-		return struct{}{}, e.source.journal.append(ctx, func() ([]thumb.Change, error) {
-			snapshot, _, err := e.source.snapshot(ctx, keys)
-			if err != nil {
-				return nil, err
+	var after writebehind.Position
+	changes, err := writebehind.InEpoch(ctx, drainer, func() (changes []thumb.Change, err error) {
+		err = e.source.journal.append(ctx, func(end writebehind.Position) ([]thumb.Change, error) {
+			snapshot, _, err := e.source.snapshot(ctx, keys, func(context.Context) (writebehind.Position, error) { return end, nil })
+			if err == nil {
+				after, changes = end, e.decide(snapshot, commands, outcomes)
 			}
-			return e.decide(snapshot, commands, outcomes), nil
+			return changes, err
 		})
+		return changes, err
 	})
+	if err == nil {
+		e.source.overlay.Appended(after, changes)
+	}
 	return err
 }
 

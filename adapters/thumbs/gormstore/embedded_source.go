@@ -35,7 +35,7 @@ func (s embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, no
 		keys.pairs = append(keys.pairs, thumb.Pair{User: user, Note: keys.notes[i]})
 	}
 	snapshot, err := writebehind.InEpoch(ctx, s.drainer, func() (snapshot thumb.Snapshot, err error) {
-		snapshot, at, err = s.snapshot(ctx, keys)
+		snapshot, at, err = s.snapshot(ctx, keys, s.journal.end)
 		return snapshot, err
 	})
 	states = make([]thumb.State, len(notes))
@@ -48,8 +48,8 @@ func (s embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, no
 // History implements writebehind.Source.
 func (s embeddedSource) History(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], at writebehind.Position, err error) {
 	_, err = writebehind.InEpoch(ctx, s.drainer, func() (struct{}, error) {
-		return struct{}{}, s.atCheckpoint(ctx, func(db *gorm.DB, checkpoint writebehind.Position) (err error) {
-			page, at, err = s.overlay.History(ctx, checkpoint, user, r, func(r paging.Request) (paging.Page[thumb.Favourite], error) {
+		return struct{}{}, s.atCheckpoint(ctx, s.journal.end, func(db *gorm.DB, span writebehind.Span) (err error) {
+			page, at, err = s.overlay.History(ctx, span, user, r, func(r paging.Request) (paging.Page[thumb.Favourite], error) {
 				return s.repos.Thumbs.history(db, user, r)
 			})
 			return err
@@ -65,9 +65,12 @@ type snapshotKeys struct {
 	notes []thumb.NoteID
 }
 
+// endOfJournal finds the journal's end, which a caller who holds its lock knows already.
+type endOfJournal func(context.Context) (writebehind.Position, error)
+
 // snapshot reads pairs, sizes and counts as of the journal's end, which it returns.
-func (s embeddedSource) snapshot(ctx context.Context, keys snapshotKeys) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
-	err = s.atCheckpoint(ctx, func(db *gorm.DB, checkpoint writebehind.Position) (err error) {
+func (s embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, end endOfJournal) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
+	err = s.atCheckpoint(ctx, end, func(db *gorm.DB, span writebehind.Span) (err error) {
 		var timesErr, sizesErr, countsErr error
 		snapshot.Times, timesErr = s.repos.Thumbs.times(db, keys.pairs)
 		snapshot.Sizes, sizesErr = s.repos.Thumbs.sizes(db, keys.users)
@@ -78,7 +81,7 @@ func (s embeddedSource) snapshot(ctx context.Context, keys snapshotKeys) (snapsh
 		addKeys(snapshot.Times, keys.pairs)
 		addKeys(snapshot.Sizes, keys.users)
 		addKeys(snapshot.Counts, keys.notes)
-		at, err = s.overlay.Update(ctx, checkpoint, snapshot)
+		at, err = s.overlay.Update(ctx, span, snapshot)
 		return err
 	})
 	return snapshot, at, err
@@ -93,7 +96,7 @@ func addKeys[K comparable, V ~int64](m map[K]V, keys []K) {
 
 // atCheckpoint reads the tables as of one checkpoint, and again if a drain overtakes it.
 // It fails as writebehind.ErrStale unless the journal is known to continue that checkpoint.
-func (s embeddedSource) atCheckpoint(ctx context.Context, read func(*gorm.DB, writebehind.Position) error) error {
+func (s embeddedSource) atCheckpoint(ctx context.Context, end endOfJournal, read func(*gorm.DB, writebehind.Span) error) error {
 	for tried := (writebehind.Position{}); ; {
 		err := s.repos.db.Snapshot(ctx, func(db *gorm.DB) error {
 			checkpoint, err := s.repos.Checkpoints.load(db, 0)
@@ -104,7 +107,11 @@ func (s embeddedSource) atCheckpoint(ctx context.Context, read func(*gorm.DB, wr
 				return writebehind.ErrStale
 			}
 			tried = checkpoint
-			return read(db, checkpoint)
+			last, err := end(ctx)
+			if err != nil {
+				return err
+			}
+			return read(db, writebehind.Span{Checkpoint: checkpoint, End: last})
 		})
 		if !errors.Is(err, writebehind.ErrBehind) {
 			return err

@@ -104,9 +104,9 @@ func (j journalFile) Close(ctx context.Context) error {
 	return err
 }
 
-// append commits the changes that decide returns. It holds the journal's write lock
-// meanwhile, so no other process decides anything at the same time.
-func (j journalFile) append(ctx context.Context, decide func() ([]thumb.Change, error)) error {
+// append commits the changes that decide makes after the journal's end. It holds the
+// journal's write lock meanwhile, so no other process decides anything at the same time.
+func (j journalFile) append(ctx context.Context, decide func(end writebehind.Position) ([]thumb.Change, error)) error {
 	return j.db.Write(ctx, func(tx *gorm.DB) error {
 		head, err := readHead(tx)
 		if err != nil {
@@ -115,7 +115,7 @@ func (j journalFile) append(ctx context.Context, decide func() ([]thumb.Change, 
 		if head.closed() {
 			return writebehind.ErrStale
 		}
-		changes, err := decide()
+		changes, err := decide(head.Position)
 		if err != nil || len(changes) == 0 {
 			return err
 		}
@@ -129,6 +129,16 @@ func (j journalFile) append(ctx context.Context, decide func() ([]thumb.Change, 
 		}
 		return tx.Exec("UPDATE thumb_journal_head SET seq = ?", end.Seq).Error
 	})
+}
+
+// end returns the position of the last change.
+func (j journalFile) end(ctx context.Context) (writebehind.Position, error) {
+	var head journalHead
+	err := j.db.Read(ctx, func(db *gorm.DB) (err error) {
+		head, err = readHead(db)
+		return err
+	})
+	return head.Position, err
 }
 
 // tail returns all changes after a position in the journal's epoch. If some are gone, or they
