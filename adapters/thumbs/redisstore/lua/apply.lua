@@ -26,6 +26,7 @@ local reply, lines, moved = {tonumber(generation), seq, seq, ''}, {}, {}
 -- and so does one that finds Redis out of memory, with nothing done.
 if not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then return redis.error_reply('RESENT this call has run before') end
 
+persist(false)
 for i = 1, n do
   local note = ARGV[notes + i]
   -- A count that was edited by hand must not stop the script half way.
@@ -72,6 +73,7 @@ if #lines > 0 then
   seq = seq + #lines
   reply[3], reply[4] = seq, table.concat(lines, '\n')
   call('HSET', countsKey, unpack(fields))
+  persist(true)
   call('XADD', logKey, whole(seq) .. '-0', 'size', whole(#lines), 'at', whole(time), 'changes', reply[4])
   call('HSET', metaKey, 'seq', whole(seq), 'clock', whole(clock))
 end

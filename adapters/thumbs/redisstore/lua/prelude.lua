@@ -19,6 +19,10 @@ local function lasted(since, micros) return math.abs(now() - since) >= tonumber(
 -- After a deletion, even of nothing, Redis lets a script finish although it is out of memory.
 local function allowWrites() call('HDEL', metaKey, '') end
 
+-- persist says whether the next writes go to the disk and to replicas. Those to the cache
+-- need not: a restart or a failover ends the epoch, and the next begins with a cold cache.
+local function persist(on) redis.set_repl(on and redis.REPL_ALL or redis.REPL_NONE) end
+
 -- Redis draws a new replication id when it starts and when it is promoted: at
 -- just the moments when its data may have gone back in time.
 local lineage = string.match(call('INFO', 'replication'), 'role:master.-master_replid:(%x+)')

@@ -4,7 +4,9 @@
 if not open then return STALE end
 local time, turned = now(), call('HMGET', metaKey, 'turned', 'turnedAt')
 if not lasted(turned[1], ARGV[2]) or trimmed < tonumber(turned[2]) then return 0 end
+persist(false)
 call('UNLINK', idleCountsKey)
 if call('EXISTS', countsKey) == 1 then call('RENAME', countsKey, idleCountsKey) end
+persist(true)
 call('HSET', metaKey, 'generation', whole(generation + 1), 'turned', whole(time), 'turnedAt', whole(seq))
 return 1
