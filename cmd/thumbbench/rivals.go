@@ -1,9 +1,13 @@
 package main
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
+
+	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 )
 
 // The baselines start from the thumbs that the product has, in keys and tables of their own.
@@ -54,10 +58,26 @@ func (s *site) scriptBaseline() side {
 	})
 }
 
+// withSmallPages copies an embedded site to a file with SQLite's usual size of page.
+// The product's larger pages would slow a baseline that commits each thumb.
+func (s *site) withSmallPages() *site {
+	data, copied := s.folder(), *s
+	must(s.db.ExecContext(s.ctx, "PRAGMA page_size = 4096; VACUUM INTO ?", filepath.Join(data, sqldb.SQLiteFile)))
+	copied.env, copied.db = []string{"THUMBNOTE_DATA=" + data}, must(sql.Open("sqlite", sqliteDSN(data)))
+	s.later(copied.db.Close)
+	copied.exec("PRAGMA journal_mode = WAL")
+	if size := copied.count("PRAGMA page_size"); size != 4096 {
+		check(fmt.Errorf("the baseline's pages have %d bytes", size))
+	}
+	return &copied
+}
+
 func (s *site) sqlBaseline() side {
 	id, options, micros := "TEXT", "WITHOUT ROWID", "thumbed_at"
 	if s.mode() == "full" {
 		id, options, micros = "VARCHAR(64)", "CHARACTER SET ascii COLLATE ascii_bin", "UNIX_TIMESTAMP(thumbed_at) * 1000000"
+	} else {
+		s = s.withSmallPages()
 	}
 	s.exec(
 		"CREATE TABLE usual_thumbs (user_id BIGINT, note_id "+id+", thumbed_at BIGINT, PRIMARY KEY (user_id, note_id)) "+options,

@@ -25,16 +25,21 @@ const SQLiteFile = "thumbnote.db"
 // A writer waits this long for one in another process.
 const busyTimeout = "busy_timeout(2000)"
 
-// SQLiteOptions end the DSN of the connection that writes.
-const SQLiteOptions = readerOptions + "&_pragma=cache_size(-32000)"
-
-// readerOptions leave the page cache at SQLite's 2 MB. Each reader has its own, which
-// takes twice its size in memory and is emptied by every commit.
-const readerOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
-	"&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)" + // on macOS a plain sync stops at the drive's cache
-	"&_pragma=" + busyTimeout +
-	// A page that changes again and again is copied from the journal once for every 40 MB of it.
-	"&_pragma=wal_autocheckpoint(10000)&_pragma=journal_size_limit(67108864)"
+// These end the DSN of a connection.
+const (
+	// readerOptions leave the page cache at SQLite's 2 MB. Each reader has its own, which
+	// takes up to twice its size in memory and is emptied by every commit.
+	readerOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
+		"&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)" + // on macOS a plain sync stops at the drive's cache
+		"&_pragma=" + busyTimeout + "&_pragma=journal_size_limit(67108864)"
+	writerOptions = readerOptions + "&_pragma=cache_size(-32000)"
+	// SQLiteOptions suit a writer of small commits. A page that changes again and
+	// again is copied from the write-ahead log once for every 40 MB of it.
+	SQLiteOptions = writerOptions + "&_pragma=wal_autocheckpoint(10000)"
+	// bulkOptions suit a drain, which changes most pages of an index and so gains from
+	// fewer, larger ones. A file that exists keeps the size of its pages.
+	bulkOptions = writerOptions + "&_pragma=page_size(16384)&_pragma=wal_autocheckpoint(2500)"
+)
 
 type sqliteEngine struct {
 	path     string
@@ -45,11 +50,15 @@ type sqliteEngine struct {
 
 // OpenSQLite opens the database in a folder, and makes both private to their owner.
 func OpenSQLite(folder string, log *zap.Logger) (*DB, error) {
-	return OpenSQLiteFile(folder, SQLiteFile, log)
+	return openFile(folder, SQLiteFile, bulkOptions, log)
 }
 
-// OpenSQLiteFile is OpenSQLite for a file of another name.
+// OpenSQLiteFile is OpenSQLite for a file of another name, whose commits are small.
 func OpenSQLiteFile(folder, name string, log *zap.Logger) (*DB, error) {
+	return openFile(folder, name, SQLiteOptions, log)
+}
+
+func openFile(folder, name, options string, log *zap.Logger) (*DB, error) {
 	path, err := filepath.Abs(filepath.Join(folder, name))
 	if err != nil {
 		return nil, err
@@ -58,7 +67,7 @@ func OpenSQLiteFile(folder, name string, log *zap.Logger) (*DB, error) {
 		return nil, err
 	}
 	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	writes, err := sql.Open(sqlite.DriverName, dsn+SQLiteOptions+"&_pragma=temp_store(MEMORY)") // for the undo log of each statement
+	writes, err := sql.Open(sqlite.DriverName, dsn+options+"&_pragma=temp_store(MEMORY)") // for the undo log of each statement
 	if err != nil {
 		return nil, err
 	}
