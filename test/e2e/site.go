@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/rand"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
@@ -73,10 +75,20 @@ func (kinds SiteKinds) Each(t *testing.T, test func(*testing.T, *Site)) {
 
 func (s *Site) Embedded() bool { return s.DataDir != "" }
 
-// RedisDo runs one command as an operator would.
-func RedisDo(t *testing.T, server *stack.Redis, command ...any) {
+// RestoredBackup runs `backup`, and restores the file to a new site of today's program.
+func (s *Site) RestoredBackup() *Site {
+	restored := EmbeddedSite(s.T)
+	require.NoError(s.T, os.Mkdir(restored.DataDir, 0o700))
+	s.MustRun("backup", filepath.Join(restored.DataDir, sqldb.SQLiteFile))
+	return restored
+}
+
+// RedisDo runs one command as an operator would, and returns its reply.
+func RedisDo(t *testing.T, server *stack.Redis, command ...any) *redis.Cmd {
 	t.Helper()
 	client := redis.NewClient(&redis.Options{Addr: server.Addr(), ReadTimeout: Timeout})
 	defer client.Close()
-	require.NoError(t, client.Do(t.Context(), command...).Err())
+	reply := client.Do(t.Context(), command...)
+	require.NoError(t, reply.Err())
+	return reply
 }

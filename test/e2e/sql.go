@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"database/sql"
 	"fmt"
 	"path/filepath"
@@ -45,14 +44,35 @@ func (s *Site) ThumbLiteral(user int64, note string, at time.Time) string {
 
 // DB opens the site's database as an operator would.
 func (s *Site) DB() *sql.DB {
-	driver := "mysql"
 	if s.Embedded() {
-		driver = "sqlite"
+		return s.SQLite(sqldb.SQLiteFile)
 	}
-	db, err := sql.Open(driver, cmp.Or(s.DSN, "file:"+filepath.Join(s.DataDir, sqldb.SQLiteFile)+"?_pragma=busy_timeout(10000)"))
+	return s.open("mysql", s.DSN)
+}
+
+// SQLite opens a file of the data folder. It keeps no connection, so the file may be replaced.
+func (s *Site) SQLite(file string) *sql.DB {
+	db := s.open("sqlite", "file:"+filepath.Join(s.DataDir, file)+"?_pragma=busy_timeout(10000)")
+	db.SetMaxIdleConns(0)
+	return db
+}
+
+func (s *Site) open(driver, dsn string) *sql.DB {
+	db, err := sql.Open(driver, dsn)
 	require.NoError(s.T, err)
 	s.T.Cleanup(func() { require.NoError(s.T, db.Close()) })
 	return db
+}
+
+// WithoutDrain runs work with the checkpoints locked, so its thumbs stay out of the tables.
+// In embedded mode nothing else can be written to the database meanwhile.
+func (s *Site) WithoutDrain(t *testing.T, work func()) {
+	tx, err := s.DB().Begin()
+	require.NoError(t, err)
+	defer func() { require.NoError(t, tx.Rollback()) }()
+	_, err = tx.Exec("UPDATE thumb_checkpoints SET seq = seq")
+	require.NoError(t, err)
+	work()
 }
 
 // CountRows counts the rows of a table, which a WHERE clause may follow.

@@ -32,10 +32,11 @@ func (w *workload) check() {
 	history := slices.DeleteFunc(slices.Clone(w.history), w.inconclusive)
 	for _, note := range w.notes {
 		for i, user := range w.users {
-			history = append(history, observation{kind: readCall, user: i, note: note, on: slices.Contains(fans[note], user.ID), began: began, ended: time.Now()})
+			on := slices.Contains(fans[note], user.ID)
+			history = append(history, observation{kind: readCall, user: i, note: note, on: on, count: len(fans[note]), began: began, ended: time.Now()})
 		}
 	}
-	w.linearize(history, false)
+	w.linearize(history)
 }
 
 // agreedFans returns each note's fans according to SQL, and compares the counts, lists and states with them.
@@ -57,12 +58,19 @@ func (w *workload) agreedFans(t *assert.CollectT) map[string][]int64 {
 	for _, server := range w.servers {
 		for _, user := range w.users {
 			user = user.On(server.Instance)
-			listed := e2e.IDs(e2e.Data[e2e.Page[e2e.Note]](t, w.list(user)).Records)
+			listed := map[string]int{}
+			for _, note := range e2e.Data[e2e.Page[e2e.Note]](t, user.Get(e2e.FavouritesPath)).Records {
+				listed[note.ID] = note.ThumbNum
+			}
 			for i, state := range user.States(t, w.notes...) {
 				note := w.notes[i]
 				on := slices.Contains(fans[note], user.ID)
 				assert.Equal(t, e2e.ThumbState{NoteID: note, HasThumb: on, ThumbNum: len(fans[note])}, state)
-				assert.Equal(t, on, slices.Contains(listed, note), "whether %s is listed", note)
+				if on {
+					assert.Equal(t, len(fans[note]), listed[note], "the listed count of %s", note)
+				} else {
+					assert.NotContains(t, listed, note)
+				}
 			}
 		}
 	}
@@ -72,17 +80,40 @@ func (w *workload) agreedFans(t *assert.CollectT) map[string][]int64 {
 // inconclusive reports whether the check must ignore a call: a read that failed or may be
 // stale, or a call from before a loss that the test allows.
 func (w *workload) inconclusive(o observation) bool {
-	if o.kind != readCall {
+	if o.kind.writes() {
 		return o.ended.Add(callTTL).Before(w.lossCutoff) || !o.failed && o.ended.Before(w.lossCutoff)
 	}
-	sawUnacknowledged := w.volatile && slices.ContainsFunc(w.history, func(write observation) bool {
-		return write.failed && write.kind != readCall && write.note == o.note && write.user == o.user &&
-			write.began.Before(o.ended) && o.began.Before(write.ended.Add(callTTL))
+	fallback := w.mayBeFallback(o)
+	switch {
+	case o.failed || o.began.Before(w.lossCutoff):
+		return true
+	case !w.volatile:
+		return fallback // which lacks the undrained changes
+	}
+	// A fallback has every acknowledged change. Until a change is acknowledged, Redis may show it
+	// while the journal lacks it, and if its call fails, Redis may yet lose it.
+	return slices.ContainsFunc(w.history, func(write observation) bool {
+		return write.kind.writes() && (write.failed || fallback) && write.note == o.note &&
+			(write.user == o.user || o.count >= 0 && w.countsAreChecked(o.note)) &&
+			write.began.Before(o.ended) && o.began.Before(write.settled())
 	})
-	return o.failed || o.began.Before(w.lossCutoff) || sawUnacknowledged || w.mayBeFallback(o)
 }
 
-// mayBeFallback reports whether a read may have been answered from MySQL alone, which can lag behind Redis.
+// settled is when a call can no longer take effect.
+func (o observation) settled() time.Time {
+	if o.failed {
+		return o.ended.Add(callTTL)
+	}
+	return o.ended
+}
+
+// countsAreChecked reports whether all of a note's calls are put in one order, with their counts. Calls
+// of unknown outcome leave too many orders to try, and a cluster sums partitions read at different moments.
+func (w *workload) countsAreChecked(note string) bool {
+	return !w.partitioned && w.lossCutoff.IsZero() && !w.uncertain[note]
+}
+
+// mayBeFallback reports whether a read may have been answered from MySQL alone.
 func (w *workload) mayBeFallback(o observation) bool {
 	var before, after fallbackSample
 	for _, after = range w.fallbacks[o.server] {
@@ -96,8 +127,8 @@ func (w *workload) mayBeFallback(o observation) bool {
 }
 
 // linearize checks that calls took effect one at a time: on each (user, note)
-// pair or, if counts is set, on each note. The model's state is a bit for each user.
-func (w *workload) linearize(history []observation, counts bool) {
+// pair or, where counts are checked, on each note. The model's state is a bit for each user.
+func (w *workload) linearize(history []observation) {
 	w.t.Helper()
 	initial := []any{uint(0)}
 	if !w.lossCutoff.IsZero() {
@@ -114,7 +145,7 @@ func (w *workload) linearize(history []observation, counts bool) {
 			switch {
 			case o.failed || o.began.Before(w.lossCutoff):
 				return []any{before, after}
-			case o.on != (after&bit != 0), counts && o.count >= 0 && o.count != bits.OnesCount(after):
+			case o.kind != countCall && o.on != (after&bit != 0), w.countsAreChecked(o.note) && o.count >= 0 && o.count != bits.OnesCount(after):
 				return nil
 			}
 			return []any{after}
@@ -123,21 +154,18 @@ func (w *workload) linearize(history []observation, counts bool) {
 	parts := map[string][]porcupine.Operation{}
 	for _, o := range history {
 		subject := o.note
-		if !counts {
+		if !w.countsAreChecked(o.note) {
 			subject += fmt.Sprint(" of user ", o.user)
 		}
-		if o.failed {
-			o.ended = o.ended.Add(callTTL)
-		}
 		since := func(t time.Time) int64 { return int64(t.Sub(history[0].began)) }
-		parts[subject] = append(parts[subject], porcupine.Operation{Input: o, Call: since(o.began), Return: since(o.ended)})
+		parts[subject] = append(parts[subject], porcupine.Operation{Input: o, Call: since(o.began), Return: since(o.settled())})
 	}
 	for _, subject := range slices.Sorted(maps.Keys(parts)) {
 		if result := porcupine.CheckOperationsTimeout(model.ToModel(), parts[subject], e2e.Timeout); result != porcupine.Ok {
 			for _, op := range parts[subject] {
 				o := op.Input.(observation)
 				w.t.Logf("%v to %v at %d: %s by %d, on %t, count %d, failed %t", time.Duration(op.Call), time.Duration(op.Return),
-					o.server, []string{"toggle", "set", "read"}[o.kind], o.user, o.on, o.count, o.failed)
+					o.server, []string{"toggle", "set", "read", "count"}[o.kind], o.user, o.on, o.count, o.failed)
 			}
 			require.FailNow(w.t, "the calls above have no order", "note %s: %s", subject, result)
 		}

@@ -29,8 +29,10 @@ type environment struct {
 	users   []e2e.Client // the first is an admin
 	// The second user's thumb stays on thumbedNote throughout. Nothing checks the thumbs on spareNote.
 	thumbedNote, spareNote string
-	// volatile is set if Redis can lose a change that it has shown but not acknowledged.
+	// volatile is set if replies wait for MySQL's journal. Redis can then lose a change that it has shown but not acknowledged.
 	volatile bool
+	// partitioned is set for a cluster.
+	partitioned bool
 
 	mysql                *stack.MySQL
 	redis                *stack.Redis

@@ -19,14 +19,22 @@ import (
 // longestCall is the promised 3 s, and as much again for a busy machine.
 const longestCall = 6 * time.Second
 
-func killApps(w *workload) {
-	for _, server := range w.servers {
+func restartApps(w *workload) {
+	w.killApps()
+	w.startApps()
+}
+
+func (e *environment) killApps() {
+	for _, server := range e.servers {
 		server.Kill()
 	}
-	for _, server := range w.servers {
+}
+
+func (e *environment) startApps() {
+	for _, server := range e.servers {
 		server.Start()
 	}
-	for _, server := range w.servers {
+	for _, server := range e.servers {
 		server.Await("/readyz")
 	}
 }
@@ -82,8 +90,9 @@ func (w *workload) outage(store string, disrupt disruption) {
 func (w *workload) warmCaches() {
 	for _, server := range w.servers {
 		for _, user := range w.users {
-			e2e.UntilServed[[]e2e.ThumbState](w.t, func() e2e.Reply {
-				return user.On(server.Instance).ThumbStatus(append([]string{w.thumbedNote, w.spareNote}, w.notes...)...)
+			e2e.Eventually(w.t, func(c *assert.CollectT) {
+				user.On(server.Instance).States(c, append([]string{w.thumbedNote, w.spareNote}, w.notes...)...)
+				user.On(server.Instance).Favourites(c)
 			})
 		}
 	}
@@ -113,7 +122,7 @@ func (w *workload) checkDegraded(cause string) {
 	for _, server := range w.servers {
 		user := w.users[1].On(server.Instance)
 		e2e.Eventually(w.t, func(c *assert.CollectT) {
-			assert.Contains(c, e2e.IDs(e2e.Data[e2e.Page[e2e.Note]](c, w.list(user)).Records), w.thumbedNote)
+			assert.Contains(c, user.Favourites(c), w.thumbedNote)
 			assert.Equal(c, []e2e.ThumbState{{NoteID: w.thumbedNote, HasThumb: true, ThumbNum: 1}}, user.States(c, w.thumbedNote))
 			assert.Equal(c, http.StatusOK, user.Get("/readyz").Status)
 			toggled := user.Toggle(w.spareNote)

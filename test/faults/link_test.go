@@ -12,6 +12,7 @@ import (
 
 	"github.com/Shopify/toxiproxy/v2"
 	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
@@ -19,10 +20,11 @@ import (
 )
 
 // link is the network between the instances and one store. Toxiproxy disrupts all
-// its traffic, and a relay behind it can hold up one chosen reply.
+// its traffic, and a relay behind it can hold up chosen requests, or one chosen reply.
 type link struct {
 	*toxiproxy.Proxy
 	trap   atomic.Pointer[replyTrap]
+	gate   atomic.Pointer[requestGate]
 	target atomic.Pointer[string] // where new connections go
 }
 
@@ -31,6 +33,13 @@ type replyTrap struct {
 	marks     []string
 	triggered chan struct{}
 	deliver   chan bool
+}
+
+// requestGate holds up every request that contains its mark, until it is opened.
+type requestGate struct {
+	mark string
+	held atomic.Int64
+	open chan struct{}
 }
 
 func newLink(t *testing.T, store string) *link {
@@ -69,6 +78,10 @@ func (l *link) relay(near net.Conn, store string) {
 		var trap *replyTrap
 		var marks []string
 		relayWhile(far, near, func(request []byte) bool {
+			if gate := l.gate.Load(); gate != nil && bytes.Contains(request, []byte(gate.mark)) {
+				gate.held.Add(1)
+				<-gate.open
+			}
 			if set := l.trap.Load(); set != trap && set != nil {
 				trap, marks = set, set.marks
 			}
@@ -125,6 +138,16 @@ func (l *link) holdReplyTo(t *testing.T, work func(), marks ...string) (release 
 		require.FailNow(t, "no such request came", "%q", marks)
 	}
 	return func(deliver bool) { trap.deliver <- deliver }
+}
+
+// holdRequests runs work once so many requests with a mark are held up, and then lets them reach the store.
+func (l *link) holdRequests(t *testing.T, mark string, requests int, work func()) {
+	t.Helper()
+	gate := &requestGate{mark: mark, open: make(chan struct{})}
+	l.gate.Store(gate)
+	defer close(gate.open)
+	e2e.Eventually(t, func(c *assert.CollectT) { assert.GreaterOrEqual(c, int(gate.held.Load()), requests, mark) })
+	work()
 }
 
 func (l *link) addToxic(t *testing.T, kind, attributes string) (heal func()) {

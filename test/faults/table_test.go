@@ -32,7 +32,6 @@ func (e *environment) inject(t *testing.T, tables ...faults) {
 					w.sampleFallbacks()
 					w.advance(soakSize(6, 60))
 					w.check()
-					w.clear()
 				})
 				if !survived {
 					return // the fault may still be in force
@@ -45,7 +44,7 @@ func (e *environment) inject(t *testing.T, tables ...faults) {
 func TestFaultsInEmbeddedMode(t *testing.T) {
 	t.Parallel()
 	stack.SkipIfShort(t, "slow")
-	newEnvironment(e2e.EmbeddedSite(t)).inject(t, faults{"the app is killed": killApps})
+	newEnvironment(e2e.EmbeddedSite(t)).inject(t, embeddedFaults)
 }
 
 func TestFaultsOnADurableRedis(t *testing.T) {
@@ -72,7 +71,7 @@ func TestFaultsOnADurableRedis(t *testing.T) {
 
 func TestFaultsOnAStockRedis(t *testing.T) {
 	t.Parallel()
-	linkedEnvironment(t, stack.Own(t, stack.StartMySQL), stack.RedisOptions{}).inject(t, commonFaults, faults{
+	linkedEnvironment(t, stack.Own(t, stack.StartMySQL), stack.RedisOptions{}).inject(t, commonFaults, journalFaults, followerFaults, faults{
 		"MySQL's replies vanish": func(w *workload) { w.outage("sql", w.mysqlLink.freeze) },
 		"Redis's replies vanish": func(w *workload) { w.outage("redis", w.redisLink.freeze) },
 		"MySQL is cut off":       func(w *workload) { w.outage("sql", w.mysqlLink.cut) },
@@ -106,7 +105,7 @@ const (
 var commonFaults = faults{
 	"the app is killed between a commit and its trim": func(w *workload) {
 		defer w.mysqlLink.holdReply(w.t, checkpointMark, "COMMIT")(false)
-		killApps(w)
+		restartApps(w)
 	},
 	"MySQL is killed": func(w *workload) { w.outage("sql", killing(w.mysql.Process)) },
 	"MySQL is killed before it syncs": func(w *workload) {
@@ -115,6 +114,7 @@ var commonFaults = faults{
 		for range 4 { // the server may still sync the first
 			w.mysqlLink.holdReply(w.t, checkpointMark, "COMMIT")(true)
 		}
+		w.advance(2) // on a stock Redis, it forgets these inserts into the journal too
 		killing(w.mysql.Process)(w.t)()
 	},
 	"Redis is killed": func(w *workload) { w.outage("redis", killing(w.redis.Process)) },
@@ -133,7 +133,7 @@ var commonFaults = faults{
 func TestFaultsWithTheDrainOff(t *testing.T) {
 	t.Parallel()
 	linkedEnvironment(t, stack.SharedMySQL(t), stack.RedisOptions{Durable: true}, "THUMBNOTE_DRAIN_EVERY=0", "THUMBNOTE_CACHE_IDLE=1ms").inject(t, faults{
-		"the app is killed": killApps,
+		"the app is killed": restartApps,
 		"the job evicts again and again": func(w *workload) {
 			for range 20 {
 				assert.Zero(w.t, e2e.UntilServed[e2e.JobReport](w.t, w.users[0].RunJob).Repaired)
@@ -177,7 +177,9 @@ func TestFaultsUnderSentinel(t *testing.T) {
 func TestFaultsOnACluster(t *testing.T) {
 	t.Parallel()
 	cluster := stack.Own(t, stack.DurableCluster)
-	newEnvironment(e2e.FullSite(t, stack.SharedMySQL(t), cluster.URL(), "THUMBNOTE_REDIS_TOPOLOGY=cluster")).inject(t, faults{
+	e := newEnvironment(e2e.FullSite(t, stack.SharedMySQL(t), cluster.URL(), "THUMBNOTE_REDIS_TOPOLOGY=cluster"))
+	e.partitioned = true
+	e.inject(t, faults{
 		"slots move": func(w *workload) {
 			for _, user := range w.users {
 				require.NoError(w.t, cluster.MoveSlot(w.t.Context(), w.slotOf(cluster, user)))
@@ -192,7 +194,7 @@ func TestFaultsOnACluster(t *testing.T) {
 	})
 }
 
-// Without faults, counts are linearizable too. A cluster is left out, since it sums partitions read at different moments.
+// Many calls meet on few notes, and with no fault all counts are checked.
 func TestCallsAreLinearizable(t *testing.T) {
 	t.Parallel()
 	stack.SkipIfShort(t, "slow")
@@ -202,7 +204,7 @@ func TestCallsAreLinearizable(t *testing.T) {
 			w := e.startWorkload(t, seed, 2)
 			w.advance(soakSize(50, 500))
 			w.check()
-			w.linearize(slices.DeleteFunc(slices.Clone(w.history), w.inconclusive), true)
+			assert.Empty(t, w.uncertain, "no write failed")
 		}
 	})
 }

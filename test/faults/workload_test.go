@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"net/http"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -16,7 +15,7 @@ import (
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
 
-const writersPerServer = 3
+const writersPerServer, readersPerServer = 3, 2
 
 // workload has an environment's users toggle, set and read thumbs on some new notes, on every
 // instance, and records what each call returned.
@@ -26,9 +25,12 @@ type workload struct {
 	notes []string
 	stop  func()
 	acks  []atomic.Int64 // of each writer
+	// reading is shared by the readers during each call, so locking it pauses them.
+	reading sync.RWMutex
 
 	mu         sync.Mutex
 	history    []observation
+	uncertain  map[string]bool    // the notes on which a write has failed
 	fallbacks  [][]fallbackSample // of each instance
 	lossCutoff time.Time          // changes from before may be lost
 }
@@ -39,7 +41,10 @@ const (
 	toggleCall callKind = iota
 	setCall
 	readCall
+	countCall // a read of the note's count alone
 )
+
+func (k callKind) writes() bool { return k == toggleCall || k == setCall }
 
 // observation is what one call returned about one (user, note) pair.
 type observation struct {
@@ -60,7 +65,10 @@ type fallbackSample struct {
 }
 
 func (e *environment) startWorkload(t *testing.T, seed uint64, notes int) *workload {
-	w := &workload{environment: e, t: t, acks: make([]atomic.Int64, writersPerServer*len(e.servers)), fallbacks: make([][]fallbackSample, len(e.servers))}
+	w := &workload{
+		environment: e, t: t, acks: make([]atomic.Int64, writersPerServer*len(e.servers)),
+		uncertain: map[string]bool{}, fallbacks: make([][]fallbackSample, len(e.servers)),
+	}
 	for range notes {
 		w.notes = append(w.notes, e2e.UntilServed[string](t, func() e2e.Reply {
 			return e.users[0].Post("/api/note/add", e2e.Object{"noteTitle": "Tea", "noteText": "Warm the pot.", "isPublic": 1})
@@ -72,8 +80,8 @@ func (e *environment) startWorkload(t *testing.T, seed uint64, notes int) *workl
 	for i := range w.acks {
 		running.Go(func() { w.write(ctx, rand.New(rand.NewPCG(seed, uint64(i))), i) })
 	}
-	for server := range e.servers {
-		running.Go(func() { w.read(ctx, rand.New(rand.NewPCG(^seed, uint64(server))), server) })
+	for i := range readersPerServer * len(e.servers) {
+		running.Go(func() { w.read(ctx, rand.New(rand.NewPCG(^seed, uint64(i))), i%len(e.servers)) })
 	}
 	w.stop = func() {
 		cancel()
@@ -122,22 +130,48 @@ func (w *workload) write(ctx context.Context, random *rand.Rand, writer int) {
 }
 
 func (w *workload) read(ctx context.Context, random *rand.Rand, server int) {
+	reads := []func(*observation){w.readStatus, w.readFavourites, w.readLatest}
 	for o := (observation{}); pace(ctx, o.failed); {
 		o = w.pick(random, server, readCall)
-		if random.IntN(2) == 0 {
-			for _, state := range timed(w, &o, []e2e.ThumbState(nil), func(c e2e.Client) e2e.Reply { return c.ThumbStatus(o.note) }) {
-				o.on, o.count = state.HasThumb, state.ThumbNum
-			}
-		} else {
-			o.on = slices.Contains(e2e.IDs(timed(w, &o, e2e.Page[e2e.Note]{}, w.list).Records), o.note)
-		}
-		w.record(o)
+		w.reading.RLock()
+		reads[random.IntN(len(reads))](&o)
+		w.reading.RUnlock()
 	}
 }
 
-// list gets a page that is long enough for all of a user's favourites.
-func (w *workload) list(c e2e.Client) e2e.Reply {
-	return c.Get("/api/note/list/myfavorite?pageSize=100")
+func (w *workload) readStatus(o *observation) {
+	for _, state := range timed(w, o, []e2e.ThumbState(nil), func(c e2e.Client) e2e.Reply { return c.ThumbStatus(o.note) }) {
+		o.on, o.count = state.HasThumb, state.ThumbNum
+	}
+	w.record(*o)
+}
+
+// readFavourites records two reads, since a page's counts may be of a later moment than its thumbs.
+func (w *workload) readFavourites(o *observation) {
+	var note e2e.Note
+	if note, o.on = w.findListed(o, e2e.FavouritesPath); o.on {
+		counted := *o
+		counted.kind, counted.count = countCall, note.ThumbNum
+		w.record(counted)
+	}
+	w.record(*o)
+}
+
+func (w *workload) readLatest(o *observation) {
+	if note, listed := w.findListed(o, "/api/note/list/page"); listed {
+		o.on, o.count = note.HasThumb, note.ThumbNum
+		w.record(*o)
+	}
+}
+
+// findListed looks for a note on a list's first page, where the workload's are, as the newest.
+func (w *workload) findListed(o *observation, path string) (e2e.Note, bool) {
+	for _, note := range timed(w, o, e2e.Page[e2e.Note]{}, func(c e2e.Client) e2e.Reply { return c.Get(path) }).Records {
+		if note.ID == o.note {
+			return note, true
+		}
+	}
+	return e2e.Note{}, false
 }
 
 // timed makes a call and returns its data. The only failures allowed are 503 and no reply.
@@ -157,6 +191,9 @@ func (w *workload) record(o observation) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.history = append(w.history, o)
+	if o.failed && o.kind.writes() {
+		w.uncertain[o.note] = true
+	}
 }
 
 // advance waits until every writer has had this many more calls acknowledged.
@@ -174,7 +211,7 @@ func (w *workload) advance(calls int) {
 }
 
 // sampleFallbacks records each instance's count of fallback reads.
-// A read between two equal samples was not a fallback, so it must be fresh.
+// A read between two equal samples was not a fallback.
 func (w *workload) sampleFallbacks() {
 	for i, server := range w.servers {
 		asked := time.Now()
@@ -188,13 +225,4 @@ func (w *workload) allowLoss() {
 	// The job's drain detects the loss, on behalf of every instance.
 	e2e.UntilServed[e2e.JobReport](w.t, w.users[0].RunJob)
 	w.lossCutoff = time.Now()
-}
-
-// clear removes the workload's thumbs, so that the next workload's lists fit on one page.
-func (w *workload) clear() {
-	for _, user := range w.users {
-		for _, note := range w.notes {
-			e2e.UntilServed[e2e.ThumbState](w.t, func() e2e.Reply { return user.SetThumb(note, false) })
-		}
-	}
 }

@@ -1,13 +1,10 @@
 package upgrade
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/test/e2e"
 	"github.com/thumbnote/thumbnote/test/stack"
 )
@@ -32,11 +29,11 @@ func TestUpgrade(t *testing.T) {
 			})
 			run("the release's backup file", func(t *testing.T) {
 				s := e2e.EmbeddedSite(t)
-				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(restoredBackup(withProgram(s, program)))
+				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(withProgram(s, program).RestoredBackup())
 			})
 			run("today's backup before the first start", func(t *testing.T) {
 				s := e2e.EmbeddedSite(t)
-				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(restoredBackup(s))
+				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(s.RestoredBackup())
 			})
 			run("stock Redis", func(t *testing.T) {
 				s := e2e.StockSite(t)
@@ -73,16 +70,6 @@ func withProgram(s *e2e.Site, program string) *e2e.Site {
 	other := *s
 	other.Program = program
 	return &other
-}
-
-// restoredBackup runs `backup`, and restores the file to a new site of today's program.
-func restoredBackup(s *e2e.Site) *e2e.Site {
-	restored := e2e.EmbeddedSite(s.T)
-	file := filepath.Join(s.T.TempDir(), "backup.db")
-	s.MustRun("backup", file)
-	require.NoError(s.T, os.Mkdir(restored.DataDir, 0o700))
-	require.NoError(s.T, os.Rename(file, filepath.Join(restored.DataDir, sqldb.SQLiteFile)))
-	return restored
 }
 
 func crashAndRestart(t *testing.T, servers ...*stack.Redis) {

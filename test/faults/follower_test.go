@@ -1,0 +1,64 @@
+package faults
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thumbnote/thumbnote/test/e2e"
+)
+
+// followerFaults strike the read caches, which follow the log of a single Redis.
+var followerFaults = faults{
+	"the read caches lag past the kept log": func(w *workload) {
+		w.lag(func() {
+			end, err := e2e.RedisDo(w.t, w.redis, "HGET", w.metaKey(), "seq").Int()
+			require.NoError(w.t, err)
+			client := redis.NewClient(&redis.Options{Addr: w.redis.Addr(), ReadTimeout: e2e.Timeout})
+			defer client.Close()
+			e2e.Eventually(w.t, func(c *assert.CollectT) {
+				// Drained changes then seem old, which spares the test their 10 to 20 seconds.
+				require.NoError(c, client.HSet(w.t.Context(), w.metaKey(), "markedAt", 0).Err())
+				trimmed, _ := client.HGet(w.t.Context(), w.metaKey(), "trimmed").Int()
+				assert.GreaterOrEqual(c, trimmed, end)
+			})
+		})
+	},
+	"an epoch ends in the middle of a read": func(w *workload) {
+		endEpoch := func() { e2e.RedisDo(w.t, w.redis, "HDEL", w.metaKey(), "lineage") }
+		for _, script := range []string{"follow", "states", "history"} {
+			// The first end empties the read caches, so that reads go to Redis.
+			release := w.redisLink.holdReplyTo(w.t, endEpoch, scriptMark(w.t, script))
+			w.awaitNewEpoch(endEpoch)
+			w.advance(2)
+			release(true)
+			w.advance(2)
+		}
+	},
+}
+
+// lag has the warm read caches miss some changes. Nobody reads until the log has dropped those.
+func (w *workload) lag(awaitTrim func()) {
+	w.reading.Lock()
+	defer w.reading.Unlock()
+	w.warmCaches()
+	w.advance(4)
+	awaitTrim()
+}
+
+func (e *environment) metaKey() string { return e.Database + ":{all}:meta" }
+
+// scriptMark identifies the calls of one of redisstore's scripts, by its hash.
+func scriptMark(t *testing.T, name string) string {
+	var source []byte
+	for _, file := range []string{"prelude", name} {
+		part, err := os.ReadFile(filepath.Join(e2e.Root, "adapters/thumbs/redisstore/lua", file+".lua"))
+		require.NoError(t, err)
+		source = append(source, part...)
+	}
+	return redis.NewScript(string(source)).Hash()
+}
