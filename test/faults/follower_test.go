@@ -10,7 +10,31 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
+	"github.com/thumbnote/thumbnote/test/stack"
 )
+
+// A cache that kept nothing would pass every other test here.
+func TestASecondInstanceShowsEachThumbAtOnceFromMemory(t *testing.T) {
+	t.Parallel()
+	server := stack.SharedDurableRedis(t)
+	s, _, secondsLink := linkedSite(t, stack.SharedMySQL(t), server)
+	ann := s.Serve("THUMBNOTE_REDIS=" + server.URL()).Register("Ann")
+	kept, toggled, second := ann.AddNote("Tea", ""), ann.AddNote("Rye", ""), ann.On(s.Serve())
+	ann.Thumb(kept)
+	toggleAndRead := func() {
+		ann.Thumb(toggled)
+		assert.Equal(t, []e2e.ThumbState{{NoteID: toggled, HasThumb: true, ThumbNum: 1}}, second.States(t, toggled))
+		assert.Equal(t, []string{toggled, kept}, e2e.IDs(second.NotePage(e2e.FavouritesPath).Records))
+		ann.Unthumb(toggled)
+		assert.Equal(t, []e2e.ThumbState{{NoteID: toggled}}, second.States(t, toggled))
+		assert.Equal(t, []string{kept}, e2e.IDs(second.NotePage(e2e.FavouritesPath).Records))
+	}
+	toggleAndRead()
+	for _, script := range []string{"states", "history"} {
+		calls := func() int64 { return secondsLink.count(scriptMark(t, script), toggleAndRead) }
+		assert.Zero(t, min(calls(), calls(), calls()), script) // on a busy machine a follow can time out, which sends its read to Redis
+	}
+}
 
 // followerFaults strike the read caches, which follow the log of a single Redis.
 var followerFaults = faults{

@@ -38,7 +38,7 @@ type replyTrap struct {
 // requestGate holds up every request that contains its mark, until it is opened.
 type requestGate struct {
 	mark string
-	held atomic.Int64
+	seen atomic.Int64
 	open chan struct{}
 }
 
@@ -79,7 +79,7 @@ func (l *link) relay(near net.Conn, store string) {
 		var marks []string
 		relayWhile(far, near, func(request []byte) bool {
 			if gate := l.gate.Load(); gate != nil && bytes.Contains(request, []byte(gate.mark)) {
-				gate.held.Add(1)
+				gate.seen.Add(1)
 				<-gate.open
 			}
 			if set := l.trap.Load(); set != trap && set != nil {
@@ -146,8 +146,17 @@ func (l *link) holdRequests(t *testing.T, mark string, requests int, work func()
 	gate := &requestGate{mark: mark, open: make(chan struct{})}
 	l.gate.Store(gate)
 	defer close(gate.open)
-	e2e.Eventually(t, func(c *assert.CollectT) { assert.GreaterOrEqual(c, int(gate.held.Load()), requests, mark) })
+	e2e.Eventually(t, func(c *assert.CollectT) { assert.GreaterOrEqual(c, int(gate.seen.Load()), requests, mark) })
 	work()
+}
+
+// count returns how many requests with a mark are sent during work.
+func (l *link) count(mark string, work func()) int64 {
+	gate := &requestGate{mark: mark, open: make(chan struct{})}
+	close(gate.open)
+	l.gate.Store(gate)
+	work()
+	return gate.seen.Load()
 }
 
 func (l *link) addToxic(t *testing.T, kind, attributes string) (heal func()) {
