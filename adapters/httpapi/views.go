@@ -43,17 +43,30 @@ func (o *Object) Card(card thumb.Card) {
 	o.Bool("hasThumb", card.On)
 }
 
-// Note is a card as JSON, for a host's own replies.
-type Note struct{ card thumb.Card }
+// Note has the fields that Object.Card writes, for a host's own replies.
+type Note struct {
+	ID thumb.NoteID `json:"id"`
+	*Summary
+	HasThumb bool `json:"hasThumb"`
+}
+
+// Summary is all that tells of the note itself.
+type Summary struct {
+	UserID       thumb.UserID `json:"userId"`
+	UserName     string       `json:"userName"`
+	Title        string       `json:"noteTitle"`
+	Introduction string       `json:"noteIntroduction"`
+	IsPublic     int          `json:"isPublic"`
+	Created      thumb.Time   `json:"createTime"`
+	Updated      thumb.Time   `json:"updateTime"`
+	ThumbNum     int64        `json:"thumbNum"`
+}
 
 // NoteOf shows a card that has its note.
-func NoteOf(card thumb.Card) Note { return Note{card} }
-
-// MarshalJSON implements json.Marshaler.
-func (n Note) MarshalJSON() ([]byte, error) {
-	var o Object
-	o.open()
-	o.Card(n.card)
-	o.close()
-	return o.json, nil
+func NoteOf(card thumb.Card) Note {
+	summary := &Summary{card.Author, card.AuthorName, card.Title, card.Introduction, 0, card.Created, card.Updated, card.Count}
+	if card.Public {
+		summary.IsPublic = 1
+	}
+	return Note{card.ID, summary, card.On}
 }

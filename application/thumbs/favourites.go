@@ -33,8 +33,8 @@ func (s *Service) Favourites(ctx context.Context, user thumb.UserID, query strin
 	return page, err
 }
 
-// FillCounts fills in the counts of favourites.
-func FillCounts(ctx context.Context, store Store, favourites []thumb.Favourite) error {
+// fillCounts fills in the counts of favourites.
+func fillCounts(ctx context.Context, store Store, favourites []thumb.Favourite) error {
 	if len(favourites) == 0 {
 		return nil
 	}

@@ -82,10 +82,7 @@ func (w *importWriter) writeBatch(ctx context.Context) error {
 	// to the next. It comes even after a failure, which may be that of a full log.
 	w.draining.Wait()
 	took := time.Since(began)
-	w.draining.Go(func() {
-		_ = w.drain(ctx)
-		time.Sleep(importPause) // a drain holds the database's lock, and must pause too
-	})
+	w.draining.Go(func() { _ = w.drain(ctx) })
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (s *Service) search(ctx context.Context, user thumb.UserID, query string, r
 		return page, err
 	}
 	page = paging.Cut(r, found)
-	return page, FillCounts(ctx, s.store, page.Records)
+	return page, fillCounts(ctx, s.store, page.Records)
 }
 
 // matchingFavourites takes a slot for one step at a time, so a short search passes long ones.

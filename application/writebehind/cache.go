@@ -111,7 +111,8 @@ func (c *Cache) addMissing(ctx context.Context, missing partitionSet, user thumb
 			fan = user
 		}
 		shares, at, err := c.source.States(ctx, partition, fan, notes)
-		if errs[partition] = err; err != nil {
+		if err != nil {
+			errs[partition] = err
 			return
 		}
 		c.locked(func(m *memory) {
@@ -141,36 +142,48 @@ func (c *Cache) History(ctx context.Context, user thumb.UserID, r paging.Request
 }
 
 // Favourites implements thumbs.Store.
-func (c *Cache) Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
+func (c *Cache) Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	var held bool
+	c.locked(func(m *memory) { held = m.window(user, r) != nil })
+	if held { // though it can turn out to be gone, once the log has been followed
+		if page, found, err := c.countedPage(ctx, user, r, nil); found {
+			return page, err
+		}
+	}
+	loaded, err := c.loadPage(ctx, user, r)
+	if err != nil {
+		return loaded, err
+	}
+	page, _, err := c.countedPage(ctx, user, r, &loaded)
+	return page, err
+}
+
+// countedPage follows the log, and adds the counts to the page in memory, or else to one that was just loaded.
+func (c *Cache) countedPage(ctx context.Context, user thumb.UserID, r paging.Request, loaded *paging.Page[thumb.Favourite],
+) (page paging.Page[thumb.Favourite], found bool, err error) {
 	var notes []thumb.NoteID
 	var states []thumb.State
 	var missing partitionSet
-	var held bool
-	c.locked(func(m *memory) { held = m.window(user, r) != nil })
-	// A page that is held can still turn out to be gone, once the log has been followed.
-	for found := false; !found; held = false {
-		if found = !held; found {
-			if page, err = c.loadPage(ctx, user, r); err != nil {
-				return page, err
-			}
+	current := c.follow(ctx)
+	c.locked(func(m *memory) {
+		page, found = m.page(current, user, r)
+		if !found && loaded != nil {
+			page, found = *loaded, true
 		}
-		current := c.follow(ctx)
-		c.locked(func(m *memory) {
-			if cached, ok := m.page(current, user, r); ok {
-				page, found = cached, true
-			}
-			notes = make([]thumb.NoteID, len(page.Records))
-			for i, favourite := range page.Records {
-				notes[i] = favourite.Thumb.Note
-			}
-			states, missing = m.states(current, thumb.Anyone, notes)
-		})
+		notes = make([]thumb.NoteID, len(page.Records))
+		for i, favourite := range page.Records {
+			notes[i] = favourite.Thumb.Note
+		}
+		states, missing = m.states(current, thumb.Anyone, notes)
+	})
+	if !found {
+		return page, false, nil
 	}
 	err = c.addMissing(ctx, missing, thumb.Anyone, notes, states)
 	for i, state := range states {
 		page.Records[i].Count = state.Count
 	}
-	return page, err
+	return page, true, err
 }
 
 // loadPage reads a page from the source. If it is near the start of the history or

@@ -24,6 +24,9 @@ type Position struct {
 	Seq   int64
 }
 
+// Covers reports whether p is at or past another position of its epoch.
+func (p Position) Covers(other Position) bool { return p.Epoch == other.Epoch && p.Seq >= other.Seq }
+
 // NewEpoch returns a random name for an epoch.
 func NewEpoch() string { return rand.Text()[:16] }
 

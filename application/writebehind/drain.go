@@ -8,9 +8,14 @@ import (
 	"time"
 
 	"github.com/thumbnote/thumbnote/application/batch"
+	"github.com/thumbnote/thumbnote/domain/fault"
 )
 
-const stepTimeout = 30 * time.Second
+const (
+	stepTimeout = 30 * time.Second
+	// A step of so many changes holds its lock for some tens of milliseconds.
+	largeStep = 4000
+)
 
 // DrainOptions are what a Drainer needs beside its log.
 type DrainOptions struct {
@@ -18,6 +23,8 @@ type DrainOptions struct {
 	// StepSize is how many changes one transaction applies. It bounds the memory of a
 	// drain, and how long it holds the checkpoint.
 	StepSize int
+	// Rest is how long the checkpoint stays free after a large step, for writers who poll for its lock.
+	Rest time.Duration
 	// LogName and SQLName name the stores in errors.
 	LogName, SQLName string
 	Checkpoints      Checkpoints
@@ -29,13 +36,14 @@ type DrainOptions struct {
 type Drainer struct {
 	DrainOptions
 	log         Log
+	turn        chan struct{} // held while this process has or awaits the checkpoint's lock
 	seen        atomic.Pointer[Position]
 	epochChecks *batch.Batcher[struct{}, struct{}]
 }
 
 // NewDrainer returns a drainer that has seen no epoch yet.
 func NewDrainer(options DrainOptions, log Log) *Drainer {
-	d := &Drainer{DrainOptions: options, log: log}
+	d := &Drainer{DrainOptions: options, log: log, turn: make(chan struct{}, 1)}
 	d.seen.Store(&Position{})
 	d.epochChecks = batch.New(batch.Unlimited, func(ctx context.Context, _, _ []struct{}) error { return d.Verify(ctx) })
 	return d
@@ -54,11 +62,8 @@ func (d *Drainer) Drain(ctx context.Context) (int, error) {
 	return drained, err
 }
 
-// KeepUp takes one step of a drain, if the checkpoint is more than three steps before the log's end.
-func (d *Drainer) KeepUp(ctx context.Context, end Position) error {
-	if seen := d.Seen(); seen.Epoch != end.Epoch || end.Seq-seen.Seq <= 3*int64(d.StepSize) {
-		return nil
-	}
+// Step applies at most one transaction's worth of the log.
+func (d *Drainer) Step(ctx context.Context) error {
 	_, err := d.step(ctx, applyChanges)
 	return err
 }
@@ -68,8 +73,30 @@ func (d *Drainer) WhileLocked(ctx context.Context, work func(at Position) error)
 	if _, _, err := d.catchUp(ctx); err != nil {
 		return err
 	}
-	_, err := d.Checkpoints.Advance(ctx, d.Partition, func(at Checkpoint) (Step, error) { return Step{To: at}, work(at.Position) })
+	_, err := d.advance(ctx, func(at Checkpoint) (Step, error) { return Step{To: at}, work(at.Position) })
 	return err
+}
+
+// advance is Checkpoints.Advance for one caller at a time. Those who wait here hold no
+// connection, and so leave one for what the lock's holder reads.
+func (d *Drainer) advance(ctx context.Context, next func(Checkpoint) (Step, error)) (Checkpoint, error) {
+	select {
+	case d.turn <- struct{}{}:
+	case <-ctx.Done():
+		return Checkpoint{}, fault.Down(d.SQLName, ctx.Err())
+	}
+	var step Step
+	defer func() {
+		if d.Rest > 0 && len(step.Changes) >= largeStep {
+			time.AfterFunc(d.Rest, func() { <-d.turn })
+		} else {
+			<-d.turn
+		}
+	}()
+	return d.Checkpoints.Advance(ctx, d.Partition, func(from Checkpoint) (_ Step, err error) {
+		step, err = next(from)
+		return step, err
+	})
 }
 
 // catchUp returns once SQL has every change that was in the log when it began.
@@ -86,7 +113,7 @@ func (d *Drainer) catchUp(ctx context.Context) (last stepResult, drained int, er
 		if goal.Epoch != last.Epoch {
 			goal = Position{last.Epoch, last.end}
 		}
-		if last.Seq >= goal.Seq {
+		if last.Covers(goal) {
 			return last, drained, nil
 		}
 	}
@@ -121,7 +148,7 @@ func (d *Drainer) step(ctx context.Context, mode stepMode) (stepResult, error) {
 	var entries Entries
 	var next Step
 	var rejected []string
-	reached, err := d.Checkpoints.Advance(bounded, d.Partition, func(from Checkpoint) (_ Step, err error) {
+	reached, err := d.advance(bounded, func(from Checkpoint) (_ Step, err error) {
 		successor := NewEpoch()
 		entries, err = d.read(bounded, from, successor, mode)
 		next = Step{To: entries.checkpointAfter(from, successor), Recheck: entries.Recheck}

@@ -20,6 +20,8 @@ type JournalTable interface {
 	Append(ctx context.Context, s Stretch) (bool, error)
 	// Read returns the Join of what follows a position, cut soon after limit changes.
 	Read(ctx context.Context, after Position, limit int) (Stretch, error)
+	// Outages counts those of the database that have ended. It may have forgotten rows in each.
+	Outages() int64
 }
 
 // FollowedLog is a Log whose newest changes can be read without the checkpoint's lock.
@@ -39,8 +41,9 @@ type Journal struct {
 	table  JournalTable
 	drains *batch.Batcher[struct{}, int]
 
-	mu  sync.Mutex
-	end Position // up to which this instance has seen to it that SQL has every change
+	mu      sync.Mutex
+	end     Position // up to which this instance has seen to it that SQL has every change
+	outages int64    // of the table, when that was last made sure of
 }
 
 // NewJournal returns one partition's journal, with its drainer.
@@ -60,37 +63,48 @@ func NewJournal(options DrainOptions, log FollowedLog, table JournalTable) *Jour
 // them needless. They count only if their epoch still holds, since a deposed primary goes
 // on answering from an old one.
 func (j *Journal) Acknowledge(ctx context.Context, own Stretch) error {
-	if appended, err := j.append(ctx, own); appended || err != nil {
+	outages := j.table.Outages()
+	appended, err := j.append(ctx, own, outages)
+	if appended || err != nil {
 		return err
 	}
-	// The tail is too long for one insert, or the epoch may have ended. A drain settles both.
+	// The tail is too long for one insert, SQL may have forgotten some, or the epoch may have ended. A drain settles all.
 	last, _, err := j.Drainer.catchUp(ctx)
-	if err == nil && (last.Epoch != own.Epoch || last.Seq < own.End) {
-		return fault.Down("Redis", ErrLost)
+	if err != nil {
+		return fault.Down("MySQL", err)
 	}
-	return fault.Down("MySQL", err)
+	j.mu.Lock()
+	j.end, j.outages = last.Position, outages
+	j.mu.Unlock()
+	if last.Covers(own.Last()) || own.Len() > 0 && last.Prior.Covers(own.Last()) {
+		return nil
+	}
+	return fault.Down("Redis", ErrLost)
 }
 
-func (j *Journal) append(ctx context.Context, own Stretch) (bool, error) {
-	safe, tail := j.advance(j.Drainer.Seen()), own
+func (j *Journal) append(ctx context.Context, own Stretch, outages int64) (bool, error) {
+	safe, tail := j.advance(j.Drainer.Seen(), outages), own
 	if safe.Epoch == own.Epoch && safe.Seq < own.After { // other instances have written
 		tail = j.log.Follow(ctx, safe.Seq).Stretch
 	}
-	if safe.Epoch != own.Epoch || tail.Epoch != own.Epoch || tail.After > safe.Seq || tail.End < own.End {
+	if safe.Epoch != own.Epoch || tail.After > safe.Seq || !tail.Last().Covers(own.Last()) {
 		return false, nil
 	}
 	appended, err := j.table.Append(ctx, tail.Past(safe.Seq))
 	if appended {
-		j.advance(tail.Last())
+		j.advance(tail.Last(), outages)
 	}
 	return appended, err
 }
 
-// advance notes that SQL has every change up to a position, and returns the furthest such one.
-func (j *Journal) advance(to Position) Position {
+// advance notes that SQL has every change up to a position. It returns the furthest such one, or none after an outage.
+func (j *Journal) advance(to Position, outages int64) Position {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if to.Epoch != j.end.Epoch || to.Seq > j.end.Seq {
+	if outages != j.outages {
+		return Position{}
+	}
+	if !j.end.Covers(to) {
 		j.end = to
 	}
 	return j.end
@@ -112,7 +126,7 @@ func (j *Journal) drain(ctx context.Context) (drained int, err error) {
 	tail, err := j.table.Read(ctx, at, 1) // nearly always nothing, which needs no lock
 	for more := tail.Len() > 0; err == nil && more; more = tail.Len() >= d.StepSize {
 		var step Step
-		_, err = d.Checkpoints.Advance(ctx, d.Partition, func(from Checkpoint) (_ Step, err error) {
+		_, err = d.advance(ctx, func(from Checkpoint) (_ Step, err error) {
 			tail, err = j.table.Read(ctx, from.Position, d.StepSize)
 			changes, rejected := tail.Changes()
 			step = Step{To: from}

@@ -118,11 +118,11 @@ func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Reque
 	return paging.New(r, rows[:min(r.Limit(), len(rows))], page.Total), nil
 }
 
-// End is the position up to which the overlay has followed the log.
-func (o *Overlay) End() Position {
+// Len is how many changes were undrained when the overlay was last used.
+func (o *Overlay) Len() int {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.end()
+	return len(o.changes)
 }
 
 func (o *Overlay) end() Position { return Position{o.base.Epoch, o.base.Seq + int64(len(o.changes))} }
@@ -149,13 +149,13 @@ func (o *Overlay) at(ctx context.Context, span Span, use func()) (Position, erro
 	case drained < 0:
 		return o.base, ErrBehind
 	}
-	if end := o.end(); end.Epoch != span.End.Epoch || end.Seq < span.End.Seq {
+	if end := o.end(); !end.Covers(span.End) {
 		tail, err := o.read(ctx, end)
 		if err != nil {
 			return end, err
 		}
 		changes, _ := tail.Changes()
-		if !tail.Follows(end) || len(changes) != tail.Len() {
+		if !tail.Follows(end) || !tail.Last().Covers(span.End) || len(changes) != tail.Len() {
 			return end, ErrBehind
 		}
 		o.add(changes)

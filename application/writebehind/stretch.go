@@ -10,8 +10,15 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// TimeDigits is how many digits a time is written with, so that times sort as text.
-const TimeDigits = 16
+const timeDigits = 16
+
+// AppendTime writes a time with a fixed number of digits, so that times sort as text.
+func AppendTime(text []byte, t thumb.Time) []byte {
+	for limit := thumb.Time(1e15); limit > max(t, 1); limit /= 10 {
+		text = append(text, '0')
+	}
+	return strconv.AppendInt(text, int64(t), 10)
+}
 
 // Stretch is a run of one epoch's changes: those after one position, up to another.
 type Stretch struct {
@@ -26,12 +33,11 @@ type Stretch struct {
 func NewStretch(after Position, changes []thumb.Change) Stretch {
 	lines := make([]byte, 0, 64*len(changes))
 	for _, change := range changes {
-		sign, digits := byte('-'), strconv.FormatInt(int64(change.Time), 10)
+		sign := byte('-')
 		if change.On {
 			sign = '+'
 		}
-		lines = append(append(lines, sign), strings.Repeat("0", max(0, TimeDigits-len(digits)))...)
-		lines = append(append(lines, digits...), change.Note...)
+		lines = append(AppendTime(append(lines, sign), change.Time), change.Note...)
 		lines = strconv.AppendInt(append(lines, ' '), int64(change.User), 10)
 		lines = append(strconv.AppendInt(append(lines, ' '), int64(change.Author), 10), '\n')
 	}
@@ -95,9 +101,9 @@ func (s Stretch) Changes() (changes []thumb.Change, rejected []string) {
 
 // ParseThumb reads one of a user's thumbs, written as its time and then its note.
 func ParseThumb(user thumb.UserID, text string) (thumb.Thumb, bool) {
-	if len(text) <= TimeDigits {
+	if len(text) <= timeDigits {
 		return thumb.Thumb{}, false
 	}
-	at, err := strconv.Atoi(text[:TimeDigits])
-	return thumb.Thumb{Pair: thumb.Pair{User: user, Note: thumb.NoteID(text[TimeDigits:])}, Time: thumb.Time(at)}, err == nil
+	at, err := strconv.Atoi(text[:timeDigits])
+	return thumb.Thumb{Pair: thumb.Pair{User: user, Note: thumb.NoteID(text[timeDigits:])}, Time: thumb.Time(at)}, err == nil
 }

@@ -96,7 +96,7 @@ func (f fixture) favouritesLimit(t *testing.T) {
 		FROM digits a, digits b, digits c, digits d, digits e WHERE a.n + b.n + c.n + d.n + e.n < 45`, ann.ID)
 	require.NoError(t, err)
 	if f.Embedded() { // the job would find this too, but is slow over so many rows under the race detector
-		f.SeedRows("thumb_totals", 1, func(int) string { return fmt.Sprint(ann.ID, ", 0, 99999") })
+		f.SeedRows("thumb_user_totals", 1, func(int) string { return fmt.Sprint(ann.ID, ", 0, 99999") })
 	}
 
 	e2e.Eventually(t, func(t *assert.CollectT) { e2e.Data[e2e.ThumbState](t, ann.SetThumb(n[0], true)) }) // the history loads first

@@ -44,6 +44,7 @@ type Breaker struct {
 	cause    error     // the latest probe's failure
 	recent   recentCauses
 	uptime   atomic.Pointer[uptime]
+	outages  atomic.Int64
 }
 
 // uptime ends with the next outage.
@@ -71,11 +72,12 @@ func (b *Breaker) Record(ctx context.Context, failure error) error {
 	switch {
 	case failure == nil && up == nil:
 		ctx, end := context.WithCancel(context.Background())
-		b.uptime.Store(&uptime{ctx, end})
 		if !b.reported.IsZero() {
+			b.outages.Add(1)
 			b.log.Info("outage ended", zap.Duration("lasted", time.Since(b.reported)))
 			b.reported, b.recent = time.Time{}, recentCauses{}
 		}
+		b.uptime.Store(&uptime{ctx, end})
 	case failure != nil && b.reported.IsZero():
 		b.uptime.Store(nil)
 		if up != nil {
@@ -101,6 +103,9 @@ func (b *Breaker) Err() error {
 	}
 	return nil
 }
+
+// Outages counts those that have ended.
+func (b *Breaker) Outages() int64 { return b.outages.Load() }
 
 // Cause is the latest probe's failure, or nil while the store is up. It is for
 // operators: it can name a host or a user, but never a password.

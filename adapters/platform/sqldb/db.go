@@ -51,6 +51,9 @@ func (db *DB) Name() string { return db.engine.name() }
 // Err is nil while the database is up.
 func (db *DB) Err() error { return db.breaker.Err() }
 
+// Outages counts those that have ended.
+func (db *DB) Outages() int64 { return db.breaker.Outages() }
+
 // Cause is why the database is down, or nil while it is up. It holds no password.
 func (db *DB) Cause() error { return db.breaker.Cause() }
 
@@ -78,24 +81,30 @@ func (db *DB) Read(ctx context.Context, read func(*gorm.DB) error) error {
 // Write runs a transaction, and runs it again if it loses a deadlock. After a
 // failure it may have been committed all the same.
 func (db *DB) Write(ctx context.Context, write func(tx *gorm.DB) error) error {
-	return db.breaker.Guard(ctx, func(ctx context.Context) error {
-		for {
-			if err := db.transact(ctx, db.writes, db.engine.begin(), write, db.engine.committed); !db.engine.deadlocked(err) {
-				return markBug(err)
-			}
-		}
+	return db.untilNoDeadlock(ctx, func(ctx context.Context) error {
+		return db.transact(ctx, db.writes, db.engine.begin(), write, db.engine.committed)
 	})
 }
 
 // Exec runs one statement as a transaction of its own, in one round trip, and
 // returns how many rows it changed. It fails as Write does.
 func (db *DB) Exec(ctx context.Context, statement string, args ...any) (changed int64, err error) {
-	err = db.breaker.Guard(ctx, func(ctx context.Context) error {
+	err = db.untilNoDeadlock(ctx, func(ctx context.Context) error {
 		result := db.session(ctx, db.writes).Exec(statement, args...)
 		changed = result.RowsAffected
-		return markBug(result.Error)
+		return result.Error
 	})
 	return changed, err
+}
+
+func (db *DB) untilNoDeadlock(ctx context.Context, attempt func(context.Context) error) error {
+	return db.breaker.Guard(ctx, func(ctx context.Context) error {
+		for {
+			if err := attempt(ctx); !db.engine.deadlocked(err) {
+				return markBug(err)
+			}
+		}
+	})
 }
 
 // Snapshot is Read for a SQLite database, with every query seeing the same moment.

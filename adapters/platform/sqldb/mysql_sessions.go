@@ -37,7 +37,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	for _, setting := range []string{
 		// This takes no gap locks, on which the drains of two partitions would deadlock.
 		"SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-		"SET @named = GET_LOCK('" + s.name + "', 0), SESSION wait_timeout = " + mysqlSilence +
+		"SET @named = GET_LOCK('" + s.name + "', 0), SESSION autocommit = 1, SESSION wait_timeout = " + mysqlSilence +
 			// Only MariaDB reads the comment. It would turn a long IN list into a join that scans.
 			" /*M!100318 , in_predicate_conversion_threshold = 0 */",
 	} {

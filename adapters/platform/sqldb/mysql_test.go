@@ -32,6 +32,18 @@ func TestProbes(t *testing.T) {
 		assert.Empty(t, (&serverSettings{flushAtCommit: 1}).weak(), "sync_binlog means nothing without a binary log")
 		mend(t, "SET GLOBAL innodb_flush_log_at_trx_commit = 1, GLOBAL sync_binlog = 1")
 	})
+	t.Run("a lone statement commits on a server without autocommit", func(t *testing.T) {
+		s.exec("SET GLOBAL autocommit = 0")
+		defer s.exec("SET GLOBAL autocommit = 1")
+		db.engine.(*mysqlEngine).sessions.generation.Add(1)
+		changed, err := db.Exec(t.Context(), "INSERT INTO thumb_journal_epochs VALUES ('lone')")
+		require.NoError(t, err)
+		assert.EqualValues(t, 1, changed)
+		db.engine.(*mysqlEngine).sessions.generation.Add(1)
+		changed, err = db.Exec(t.Context(), "DELETE FROM thumb_journal_epochs")
+		require.NoError(t, err)
+		assert.EqualValues(t, 1, changed, "another connection finds the row")
+	})
 	for _, format := range []string{"MIXED", "ROW"} {
 		t.Run("log nothing in format "+format, func(t *testing.T) {
 			mend(t, "SET GLOBAL binlog_format = "+format)

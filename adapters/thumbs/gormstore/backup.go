@@ -25,7 +25,7 @@ func Backup(ctx context.Context, db *sqldb.DB, path string) error {
 	}
 	return db.Backup(ctx, path, func(copied *sqldb.DB) error {
 		_, err := New(copied, 1).Checkpoints.Advance(ctx, 0, func(from writebehind.Checkpoint) (step writebehind.Step, _ error) {
-			if head.belongsTo(from.Position) {
+			if head.continues(from.Position) {
 				step.Changes, _ = undrained.Past(from.Seq).Changes()
 			}
 			return step, nil

@@ -71,7 +71,7 @@ func (c *Checkpoints) Advance(ctx context.Context, partition int, next func(writ
 		if err := c.writer.apply(tx, step.Changes); err != nil {
 			return err
 		}
-		if err := c.journal.follow(tx, from, to); err != nil {
+		if err := c.journal.advance(tx, from, to); err != nil {
 			return err
 		}
 		return tx.Exec("UPDATE thumb_checkpoints SET epoch = ?, seq = ?, prior_epoch = ?, prior_seq = ? WHERE parts = ? AND part = ?",

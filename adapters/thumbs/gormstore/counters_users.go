@@ -13,7 +13,7 @@ type userTotalRow struct {
 	ThumbNum int64
 }
 
-func (userTotalRow) TableName() string { return "thumb_totals" }
+func (userTotalRow) TableName() string { return "thumb_user_totals" }
 
 // userTotals counts each user's thumbs. Only SQLite has this table.
 type userTotals struct{}
@@ -22,7 +22,7 @@ func (userTotals) add(tx *gorm.DB, nets []thumb.NetChange) error {
 	rows := increments(nets, func(pair thumb.Pair, _ thumb.Time) counterKey[thumb.UserID] {
 		return counterKey[thumb.UserID]{id: pair.User}
 	})
-	return upsert(tx, "INSERT INTO thumb_totals (user_id, part, thumb_num) VALUES ? ?", rows, sqldb.Int)
+	return upsert(tx, "INSERT INTO thumb_user_totals (user_id, part, thumb_num) VALUES ? ?", rows, sqldb.Int)
 }
 
 func (userTotals) wrong(db *gorm.DB) *gorm.DB {
@@ -30,7 +30,7 @@ func (userTotals) wrong(db *gorm.DB) *gorm.DB {
 		SELECT user_id FROM (
 			SELECT user_id, COUNT(*) AS n FROM thumbs GROUP BY user_id
 			UNION ALL
-			SELECT user_id, -thumb_num FROM thumb_totals
+			SELECT user_id, -thumb_num FROM thumb_user_totals
 		) AS sums GROUP BY user_id HAVING SUM(n) <> 0 LIMIT ?`, wrongPerPass)
 }
 
@@ -39,6 +39,6 @@ func (userTotals) recount(tx *gorm.DB, users []thumb.UserID) error {
 		return err
 	}
 	return tx.Exec(`
-		INSERT INTO thumb_totals (user_id, thumb_num)
+		INSERT INTO thumb_user_totals (user_id, thumb_num)
 		SELECT user_id, COUNT(*) FROM thumbs WHERE user_id IN ? GROUP BY user_id`, users).Error
 }

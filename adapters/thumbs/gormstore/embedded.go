@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -15,8 +16,16 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// changesPerDrain keeps a drain's transaction to about half a second, since other writers wait for it.
-const changesPerDrain = 25_000
+const (
+	// changesPerDrain keeps a drain's transaction to about half a second, since other writers wait for it.
+	changesPerDrain = 25_000
+	// drainRest is longer than the 100 ms at which a writer in another process polls for SQLite's lock.
+	drainRest = 110 * time.Millisecond
+	// stepsBehind bounds the overlay's memory. Past so many, commands wait for the drain.
+	stepsBehind = 3
+	// drainTries is how often a drain waits for a lock that other processes keep taking.
+	drainTries = 5
+)
 
 // Embedded is the thumbs.Store and thumbs.Maintenance of embedded mode. It decides commands
 // in the process, on the tables and the undrained changes, and replies after one append to
@@ -39,7 +48,7 @@ func OpenEmbedded(repos *Repositories, meters *metrics.Thumbs, log *zap.Logger) 
 		return nil, err
 	}
 	drainer := writebehind.NewDrainer(writebehind.DrainOptions{
-		StepSize: changesPerDrain, LogName: "SQLite", SQLName: "SQLite",
+		StepSize: changesPerDrain, Rest: drainRest, LogName: "SQLite", SQLName: "SQLite",
 		Checkpoints: repos.Checkpoints, Leases: writebehind.Alone{}, Monitor: metrics.DrainMonitor{Metrics: meters, Log: log},
 	}, journal)
 	e := &Embedded{source: embeddedSource{repos, journal, drainer, writebehind.NewOverlay(journal.rest)}, metrics: meters}
@@ -81,15 +90,17 @@ func (e *Embedded) commit(ctx context.Context, commands []thumb.Command, outcome
 		}
 	}
 	drainer := e.source.drainer
-	if err := drainer.KeepUp(ctx, e.source.overlay.End()); err != nil { // which bounds the overlay's memory
-		return err
+	if e.source.overlay.Len() > stepsBehind*drainer.StepSize {
+		if err := drainer.Step(ctx); err != nil {
+			return err
+		}
 	}
 	var after writebehind.Position
 	changes, err := writebehind.InEpoch(ctx, drainer, func() (changes []thumb.Change, err error) {
-		err = e.source.journal.append(ctx, func(end writebehind.Position) ([]thumb.Change, error) {
-			snapshot, _, err := e.source.snapshot(ctx, keys, func(context.Context) (writebehind.Position, error) { return end, nil })
+		err = e.source.journal.append(ctx, func(head journalHead) ([]thumb.Change, error) {
+			snapshot, _, err := e.source.snapshot(ctx, keys, func(context.Context) (journalHead, error) { return head, nil })
 			if err == nil {
-				after, changes = end, e.decide(snapshot, commands, outcomes)
+				after, changes = head.Position, e.decide(snapshot, commands, outcomes)
 			}
 			return changes, err
 		})
@@ -118,25 +129,42 @@ func (e *Embedded) decide(snapshot thumb.Snapshot, commands []thumb.Command, out
 }
 
 // Drain implements thumbs.Maintenance.
-func (e *Embedded) Drain(ctx context.Context) (int, error) {
-	// With nothing to do, it takes no lock for which it could have to wait.
-	checkpoint, err := e.source.repos.Checkpoints.Load(ctx, 0)
+func (e *Embedded) Drain(ctx context.Context) (drained int, err error) {
+	head, err := e.source.journal.head(ctx)
 	if err != nil {
 		return 0, err
 	}
-	if idle, err := e.source.journal.isEmptyAt(ctx, checkpoint); idle || err != nil {
-		return 0, err
+	for range drainTries {
+		var more int
+		more, err = e.drainTo(ctx, head.Position)
+		drained += more
+		if !fault.Is(err, fault.Unavailable) {
+			break
+		}
 	}
-	return e.source.drainer.Drain(ctx)
+	return drained, err
 }
 
-// Repair implements thumbs.Maintenance. A new epoch takes a wrong count out of every read cache.
+// drainTo takes no lock if another process has drained that far.
+func (e *Embedded) drainTo(ctx context.Context, goal writebehind.Position) (drained int, err error) {
+	checkpoint, err := e.source.repos.Checkpoints.Load(ctx, 0)
+	if err == nil && !checkpoint.Covers(goal) {
+		drained, err = e.source.drainer.Drain(ctx)
+		checkpoint = e.source.drainer.Seen()
+	}
+	if err == nil {
+		_ = e.source.journal.trim(ctx, checkpoint) // or else the next drain does
+	}
+	return drained, err
+}
+
+// Repair implements thumbs.Maintenance. It also empties the read caches, which may hold a wrong count.
 func (e *Embedded) Repair(ctx context.Context) (int, error) {
 	repaired, err := e.source.repos.Counters.Recount(ctx)
-	if err != nil || repaired == 0 {
+	if err != nil {
 		return repaired, err
 	}
-	return repaired, e.source.drainer.StartEpoch(ctx)
+	return repaired, e.source.journal.nextGeneration(ctx)
 }
 
 // Health implements thumbs.Maintenance.

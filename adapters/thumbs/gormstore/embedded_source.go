@@ -21,11 +21,8 @@ type embeddedSource struct {
 
 // Follow implements writebehind.Source.
 func (s embeddedSource) Follow(ctx context.Context, after []int64) []writebehind.Tail {
-	tail, err := s.journal.tail(ctx, after[0], writebehind.MaxTail)
-	if err != nil {
-		return []writebehind.Tail{{}}
-	}
-	return []writebehind.Tail{{Stretch: tail}}
+	tail, _ := s.journal.tail(ctx, after[0]) // the read that follows a failure tells of it
+	return []writebehind.Tail{tail}
 }
 
 // States implements writebehind.Source.
@@ -35,7 +32,7 @@ func (s embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, no
 		keys.pairs = append(keys.pairs, thumb.Pair{User: user, Note: keys.notes[i]})
 	}
 	snapshot, err := writebehind.InEpoch(ctx, s.drainer, func() (snapshot thumb.Snapshot, err error) {
-		snapshot, at, err = s.snapshot(ctx, keys, s.journal.end)
+		snapshot, at, err = s.snapshot(ctx, keys, s.journal.head)
 		return snapshot, err
 	})
 	states = make([]thumb.State, len(notes))
@@ -48,7 +45,7 @@ func (s embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, no
 // History implements writebehind.Source.
 func (s embeddedSource) History(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], at writebehind.Position, err error) {
 	_, err = writebehind.InEpoch(ctx, s.drainer, func() (struct{}, error) {
-		return struct{}{}, s.atCheckpoint(ctx, s.journal.end, func(db *gorm.DB, span writebehind.Span) (err error) {
+		return struct{}{}, s.atCheckpoint(ctx, s.journal.head, func(db *gorm.DB, span writebehind.Span) (err error) {
 			page, at, err = s.overlay.History(ctx, span, user, r, func(r paging.Request) (paging.Page[thumb.Favourite], error) {
 				return s.repos.Thumbs.history(db, user, r)
 			})
@@ -65,12 +62,12 @@ type snapshotKeys struct {
 	notes []thumb.NoteID
 }
 
-// endOfJournal finds the journal's end, which a caller who holds its lock knows already.
-type endOfJournal func(context.Context) (writebehind.Position, error)
+// headReader reads the journal's head, which a caller who holds its lock knows already.
+type headReader func(context.Context) (journalHead, error)
 
 // snapshot reads pairs, sizes and counts as of the journal's end, which it returns.
-func (s embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, end endOfJournal) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
-	err = s.atCheckpoint(ctx, end, func(db *gorm.DB, span writebehind.Span) (err error) {
+func (s embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, readHead headReader) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
+	err = s.atCheckpoint(ctx, readHead, func(db *gorm.DB, span writebehind.Span) (err error) {
 		var timesErr, sizesErr, countsErr error
 		snapshot.Times, timesErr = s.repos.Thumbs.times(db, keys.pairs)
 		snapshot.Sizes, sizesErr = s.repos.Thumbs.sizes(db, keys.users)
@@ -95,23 +92,24 @@ func addKeys[K comparable, V ~int64](m map[K]V, keys []K) {
 }
 
 // atCheckpoint reads the tables as of one checkpoint, and again if a drain overtakes it.
-// It fails as writebehind.ErrStale unless the journal is known to continue that checkpoint.
-func (s embeddedSource) atCheckpoint(ctx context.Context, end endOfJournal, read func(*gorm.DB, writebehind.Span) error) error {
-	for tried := (writebehind.Position{}); ; {
+// It fails as writebehind.ErrStale if the journal does not continue that checkpoint.
+func (s embeddedSource) atCheckpoint(ctx context.Context, readHead headReader, read func(*gorm.DB, writebehind.Span) error) error {
+	var tried *writebehind.Position
+	for {
 		err := s.repos.db.Snapshot(ctx, func(db *gorm.DB) error {
-			checkpoint, err := s.repos.Checkpoints.load(db, 0)
-			switch {
-			case err != nil:
+			checkpoint, checkpointErr := s.repos.Checkpoints.load(db, 0)
+			head, headErr := readHead(ctx)
+			if err := errors.Join(checkpointErr, headErr); err != nil {
 				return err
-			case checkpoint.Epoch == "" || checkpoint.Epoch != s.drainer.Seen().Epoch || checkpoint == tried:
+			}
+			if tried != nil && *tried == checkpoint {
 				return writebehind.ErrStale
 			}
-			tried = checkpoint
-			last, err := end(ctx)
-			if err != nil {
-				return err
+			tried = &checkpoint
+			if !head.continues(checkpoint) {
+				return writebehind.ErrBehind
 			}
-			return read(db, writebehind.Span{Checkpoint: checkpoint, End: last})
+			return read(db, writebehind.Span{Checkpoint: checkpoint, End: head.Position})
 		})
 		if !errors.Is(err, writebehind.ErrBehind) {
 			return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/storetest"
 )
@@ -86,17 +87,31 @@ func TestAKillBetweenJournalAndDrainLosesNothing(t *testing.T) {
 	assert.Equal(t, 2, p.drain())
 	assert.Equal(t, [2]int64{2, 2}, p.count())
 	assert.Zero(t, p.drain())
-	empty, err := p.source.journal.isEmptyAt(t.Context(), p.source.drainer.Seen())
+	kept, err := p.source.journal.rest(t.Context(), writebehind.Position{Epoch: p.source.drainer.Seen().Epoch})
 	require.NoError(t, err)
-	assert.True(t, empty, "nothing of a user stays in the journal")
+	assert.Zero(t, kept.Len(), "nothing of a user stays in the journal")
 }
 
 func TestAReplyDoesNotWaitForTheDatabasesWriter(t *testing.T) {
-	p := start(t, t.TempDir())
+	folder := t.TempDir()
+	p, newcomer := start(t, folder), start(t, folder)
 	p.thumb(1)
 	require.NoError(t, p.repos.db.Write(t.Context(), func(*gorm.DB) error {
 		p.thumb(2)
-		assert.Equal(t, [2]int64{2, 0}, p.count())
+		newcomer.thumb(3)
+		assert.Equal(t, [2]int64{3, 0}, newcomer.count())
+		return nil
+	}))
+}
+
+func TestADrainNeedsNoLockForWhatAnotherHasDrained(t *testing.T) {
+	folder := t.TempDir()
+	server, command := start(t, folder), start(t, folder)
+	server.thumb(1)
+	server.drain()
+	server.drain()
+	require.NoError(t, server.repos.db.Write(t.Context(), func(*gorm.DB) error {
+		assert.Zero(t, command.drain())
 		return nil
 	}))
 }
@@ -171,10 +186,12 @@ func TestARepairEmptiesEveryReadCache(t *testing.T) {
 	p.thumb(2)
 	assert.Equal(t, [2]int64{100, 99}, other.count())
 
+	_, err = p.repos.db.Exec(t.Context(), "UPDATE thumb_counts SET thumb_num = 1")
+	require.NoError(t, err)
 	repaired, err := p.Repair(t.Context())
 	require.NoError(t, err)
-	assert.Equal(t, 1, repaired)
-	assert.Equal(t, [2]int64{2, 2}, other.count())
+	assert.Zero(t, repaired, "the table was mended meanwhile")
+	assert.Equal(t, [2]int64{2, 1}, other.count())
 }
 
 func TestCommandsWaitForADrainThatIsFarBehind(t *testing.T) {
@@ -182,7 +199,7 @@ func TestCommandsWaitForADrainThatIsFarBehind(t *testing.T) {
 	p.source.drainer.StepSize = 10
 	for user := range thumb.UserID(100) {
 		p.thumb(user + 1)
-		assert.Less(t, p.Health(t.Context()).Backlog.Changes, int64(35))
+		assert.Less(t, p.Health(t.Context()).Backlog.Changes, int64(45))
 	}
 	assert.EqualValues(t, 100, p.count()[0])
 }

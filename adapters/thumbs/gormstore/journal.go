@@ -33,6 +33,9 @@ func (j *Journal) Append(ctx context.Context, s writebehind.Stretch) (open bool,
 	return open, err
 }
 
+// Outages implements writebehind.JournalTable.
+func (j *Journal) Outages() int64 { return j.db.Outages() }
+
 // Read implements writebehind.JournalTable.
 func (j *Journal) Read(ctx context.Context, after writebehind.Position, limit int) (s writebehind.Stretch, err error) {
 	err = j.db.Read(ctx, func(db *gorm.DB) error {
@@ -66,8 +69,8 @@ func (j *Journal) isOpen(tx *gorm.DB, epoch string) (open bool, err error) {
 	return open, err
 }
 
-// follow moves the fence with a checkpoint, and deletes the rows that it has passed.
-func (j *Journal) follow(tx *gorm.DB, from, to writebehind.Checkpoint) error {
+// advance moves the fence with a checkpoint, and deletes the rows that it has passed.
+func (j *Journal) advance(tx *gorm.DB, from, to writebehind.Checkpoint) error {
 	switch {
 	case !j.db.IsMySQL():
 		return nil

@@ -39,57 +39,87 @@ type journalHead struct {
 	writebehind.Position        // of the end
 	drained              int64  // where the checkpoint was last seen
 	successor            string // empty while the journal is open
+	generation           int64
 }
 
 func readHead(db *gorm.DB) (h journalHead, err error) {
-	err = db.Raw("SELECT epoch, seq, drained, successor FROM thumb_journal_head").Row().Scan(&h.Epoch, &h.Seq, &h.drained, &h.successor)
+	err = db.Raw("SELECT epoch, seq, drained, successor, generation FROM thumb_journal_head").
+		Row().Scan(&h.Epoch, &h.Seq, &h.drained, &h.successor, &h.generation)
 	return h, err
 }
 
 func (h journalHead) closed() bool { return h.successor != "" }
 
-// belongsTo is false for the checkpoint of another database, or of an older copy of this one.
-func (h journalHead) belongsTo(checkpoint writebehind.Position) bool {
-	return h.Epoch == checkpoint.Epoch && h.drained <= checkpoint.Seq
+// continues is false for the checkpoint of another database, or of an older or later copy of this one.
+func (h journalHead) continues(checkpoint writebehind.Position) bool {
+	return h.Covers(checkpoint) && h.drained <= checkpoint.Seq
 }
 
 func (j journalFile) Err() error                    { return j.db.Err() }
 func (j journalFile) Inspect(context.Context) error { return nil }
 
-// Read implements writebehind.Log. Drained rows stay until the read after next, for the read caches.
+// Read implements writebehind.Log. Its caller holds the main database's lock, so it
+// waits for the journal's only if the epoch has ended.
 func (j journalFile) Read(ctx context.Context, r writebehind.ReadRequest) (entries writebehind.Entries, err error) {
-	checkpoint := r.After.Position
-	err = j.db.Write(ctx, func(tx *gorm.DB) error {
-		head, err := readHead(tx)
-		if err != nil {
+	var head journalHead
+	read := func(db *gorm.DB) (err error) {
+		entries = writebehind.Entries{LogEnd: r.After.Seq}
+		head, err = readHead(db)
+		if err != nil || !head.continues(r.After.Position) {
 			return err
 		}
-		entries = writebehind.Entries{LogEnd: checkpoint.Seq}
-		if head.closed() && head.successor == checkpoint.Epoch {
-			entries.Open = true
+		entries.Stretch, err = readJournal(db, r.After.Position, r.Limit)
+		whole := entries.Follows(r.After.Position) && (entries.Len() > 0 || r.After.Seq == head.Seq)
+		entries.Open, entries.LogEnd = whole && !head.closed(), head.Seq
+		return err
+	}
+	if err := j.db.Snapshot(ctx, read); err != nil || entries.Open {
+		return entries, err
+	}
+	err = j.db.Write(ctx, func(tx *gorm.DB) error {
+		if err := read(tx); err != nil {
+			return err
+		}
+		entries.Open = head.closed() && head.successor == r.After.Epoch
+		if entries.Open {
 			return j.reopen(tx, head, r.After)
 		}
-		if head.belongsTo(checkpoint) && checkpoint.Seq <= head.Seq {
-			if entries.Stretch, err = readJournal(tx, checkpoint, r.Limit); err != nil {
-				return err
-			}
-			whole := entries.Follows(checkpoint) && (entries.Len() > 0 || checkpoint.Seq == head.Seq)
-			entries.Open, entries.LogEnd = whole && !head.closed(), head.Seq
-		}
-		if !entries.Open {
-			return tx.Exec("UPDATE thumb_journal_head SET successor = ?", r.Successor).Error
-		}
-		if err := tx.Exec("DELETE FROM thumb_journal WHERE seq <= ?", head.drained).Error; err != nil {
-			return err
-		}
-		return tx.Exec("UPDATE thumb_journal_head SET drained = ? WHERE drained <> ?", checkpoint.Seq, checkpoint.Seq).Error
+		return tx.Exec("UPDATE thumb_journal_head SET successor = ?", r.Successor).Error
 	})
 	return entries, err
 }
 
+// trim records a checkpoint, and deletes what the one before had covered. Drained rows
+// so stay until the next drain, for the read caches.
+func (j journalFile) trim(ctx context.Context, checkpoint writebehind.Position) error {
+	var head journalHead
+	var rows bool
+	err := j.db.Read(ctx, func(db *gorm.DB) (err error) {
+		if head, err = readHead(db); err != nil {
+			return err
+		}
+		return db.Raw("SELECT EXISTS (SELECT 1 FROM thumb_journal)").Row().Scan(&rows)
+	})
+	if err != nil || !rows || !head.continues(checkpoint) {
+		return err
+	}
+	return j.db.Write(ctx, func(tx *gorm.DB) error {
+		if err := tx.Exec("DELETE FROM thumb_journal WHERE epoch = ? AND seq <= ?", head.Epoch, head.drained).Error; err != nil {
+			return err
+		}
+		return tx.Exec("UPDATE thumb_journal_head SET drained = MAX(drained, ?) WHERE epoch = ?", checkpoint.Seq, head.Epoch).Error
+	})
+}
+
+// nextGeneration empties the read cache of every process.
+func (j journalFile) nextGeneration(ctx context.Context) error {
+	_, err := j.db.Exec(ctx, "UPDATE thumb_journal_head SET generation = generation + 1")
+	return err
+}
+
 // reopen empties the journal for the checkpoint's new epoch.
 func (j journalFile) reopen(tx *gorm.DB, head journalHead, at writebehind.Checkpoint) error {
-	if head.Seq > head.drained && !head.belongsTo(at.Prior) {
+	if head.Seq > head.drained && !head.continues(at.Prior) && !at.Prior.Covers(head.Position) {
 		j.log.Warn("dropped the journal of another database, or of a later copy of this one", zap.Int64("changes", head.Seq-head.drained))
 	}
 	if err := tx.Exec("DELETE FROM thumb_journal").Error; err != nil {
@@ -104,9 +134,9 @@ func (j journalFile) Close(ctx context.Context) error {
 	return err
 }
 
-// append commits the changes that decide makes after the journal's end. It holds the
+// append commits the changes that decide makes after the journal's head. It holds the
 // journal's write lock meanwhile, so no other process decides anything at the same time.
-func (j journalFile) append(ctx context.Context, decide func(end writebehind.Position) ([]thumb.Change, error)) error {
+func (j journalFile) append(ctx context.Context, decide func(journalHead) ([]thumb.Change, error)) error {
 	return j.db.Write(ctx, func(tx *gorm.DB) error {
 		head, err := readHead(tx)
 		if err != nil {
@@ -115,7 +145,7 @@ func (j journalFile) append(ctx context.Context, decide func(end writebehind.Pos
 		if head.closed() {
 			return writebehind.ErrStale
 		}
-		changes, err := decide(head.Position)
+		changes, err := decide(head)
 		if err != nil || len(changes) == 0 {
 			return err
 		}
@@ -131,49 +161,37 @@ func (j journalFile) append(ctx context.Context, decide func(end writebehind.Pos
 	})
 }
 
-// end returns the position of the last change.
-func (j journalFile) end(ctx context.Context) (writebehind.Position, error) {
-	var head journalHead
-	err := j.db.Read(ctx, func(db *gorm.DB) (err error) {
+func (j journalFile) head(ctx context.Context) (head journalHead, err error) {
+	err = j.db.Read(ctx, func(db *gorm.DB) error {
 		head, err = readHead(db)
 		return err
 	})
-	return head.Position, err
+	return head, err
 }
 
-// tail returns all changes after a position in the journal's epoch. If some are gone, or they
-// are more than limit, it returns an empty stretch at the journal's end.
-func (j journalFile) tail(ctx context.Context, after int64, limit int) (s writebehind.Stretch, err error) {
+// tail returns the writebehind.Tail after a position.
+func (j journalFile) tail(ctx context.Context, after int64) (writebehind.Tail, error) {
+	head, err := j.head(ctx)
+	if err != nil {
+		return writebehind.Tail{}, err
+	}
+	tail := writebehind.Tail{Stretch: writebehind.NewStretch(head.Position, nil), Generation: head.generation}
+	if after < head.Seq && head.Seq-after <= writebehind.MaxTail {
+		rest, err := j.rest(ctx, writebehind.Position{Epoch: head.Epoch, Seq: after})
+		if err == nil && rest.After == after && rest.End >= head.Seq {
+			tail.Stretch = rest
+		}
+	}
+	return tail, nil
+}
+
+// rest reads from a position to the end.
+func (j journalFile) rest(ctx context.Context, after writebehind.Position) (s writebehind.Stretch, err error) {
 	err = j.db.Read(ctx, func(db *gorm.DB) error {
-		head, err := readHead(db)
-		if err != nil {
-			return err
-		}
-		s = writebehind.Stretch{Epoch: head.Epoch, After: head.Seq, End: head.Seq}
-		if after >= head.Seq || head.Seq-after > int64(limit) {
-			return nil
-		}
-		rows, err := readJournal(db, writebehind.Position{Epoch: head.Epoch, Seq: after}, limit)
-		if rows.After == after && rows.End >= head.Seq {
-			s = rows
-		}
+		s, err = readJournal(db, after, math.MaxInt32)
 		return err
 	})
 	return s, err
-}
-
-// rest is tail without a limit.
-func (j journalFile) rest(ctx context.Context, after writebehind.Position) (writebehind.Stretch, error) {
-	return j.tail(ctx, after.Seq, math.MaxInt32)
-}
-
-// isEmptyAt reports whether the journal ends at a checkpoint, and holds no row.
-func (j journalFile) isEmptyAt(ctx context.Context, checkpoint writebehind.Position) (empty bool, err error) {
-	err = j.db.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw("SELECT epoch = ? AND seq = ? AND NOT EXISTS (SELECT 1 FROM thumb_journal) FROM thumb_journal_head", checkpoint.Epoch, checkpoint.Seq).
-			Row().Scan(&empty)
-	})
-	return empty, err
 }
 
 // backlog is what the journal holds past a checkpoint.

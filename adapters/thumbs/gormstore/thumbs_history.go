@@ -54,7 +54,7 @@ func (t *Thumbs) Sizes(ctx context.Context, users []thumb.UserID) (sizes map[thu
 }
 
 func (t *Thumbs) sizes(db *gorm.DB, users []thumb.UserID) (map[thumb.UserID]int64, error) {
-	query := "SELECT user_id, thumb_num FROM thumb_totals WHERE user_id IN (?)"
+	query := "SELECT user_id, thumb_num FROM thumb_user_totals WHERE user_id IN (?)"
 	if !hasUserTotals(t.db) {
 		query = "SELECT user_id, COUNT(*) FROM thumbs WHERE user_id IN (?) GROUP BY user_id"
 	}

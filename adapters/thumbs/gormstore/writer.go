@@ -6,7 +6,7 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// writer is the one way in which thumbs reach the tables, for the drain and for the embedded store.
+// writer is the one way in which thumbs reach the tables, in both modes.
 type writer struct {
 	thumbs        *Thumbs
 	counters      *Counters

@@ -8,10 +8,7 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-func timeText(t thumb.Time) string {
-	digits := strconv.FormatInt(int64(t), 10)
-	return strings.Repeat("0", max(0, writebehind.TimeDigits-len(digits))) + digits
-}
+func timeText(t thumb.Time) string { return string(writebehind.AppendTime(make([]byte, 0, 24), t)) }
 
 // nextWord takes the first word off a script's reply.
 func nextWord(words *string) (word string) {

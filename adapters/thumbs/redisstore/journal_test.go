@@ -1,6 +1,8 @@
 package redisstore
 
 import (
+	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"testing"
@@ -176,4 +178,35 @@ func TestTheJournalIsAppliedBeforeTheTopologyChanges(t *testing.T) {
 	assert.Equal(t, on(20), split.state(7, "tea"))
 	assert.Zero(t, split.journalRows())
 	assert.Zero(t, split.repair())
+}
+
+func TestAfterAnOutageNoReplyRestsOnRowsThatMySQLForgot(t *testing.T) {
+	i := open(t, volatileOptions())
+	i.must(1, "tea", thumb.On)
+	i.sql("DELETE FROM thumb_journal")
+	dsn, err := stack.SharedMySQL(t).CreateDatabase(i.options.Namespace)
+	require.NoError(t, err)
+	admin, err := sql.Open("mysql", dsn)
+	require.NoError(t, err)
+	defer admin.Close()
+	for _, rename := range []string{"thumbs_versions TO away", "away TO thumbs_versions"} { // which fails one probe
+		_, err := admin.Exec("RENAME TABLE " + rename)
+		require.NoError(t, errors.Join(err, i.sqlDB.Probe(t.Context())))
+	}
+	require.EqualValues(t, 1, i.sqlDB.Outages())
+	i.must(1, "tea", thumb.On)
+	i.must(2, "tea", thumb.On)
+	assert.Equal(t, 1, i.journalRows(), "only the first reply waits for a drain")
+	i.loseRedis()
+	assert.Equal(t, on(2), i.state(1, "tea"))
+}
+
+func TestAThumbThatAnEndingEpochHasDrainedIsAcknowledged(t *testing.T) {
+	options := volatileOptions()
+	i, other := open(t, options), open(t, options)
+	i.state(1, "tea")
+	i.intercept(applyScript, 0, func(send func() error) error {
+		return errors.Join(send(), other.partitions[0].drainer.StartEpoch(t.Context()))
+	})
+	assert.Equal(t, on(1), i.must(1, "tea", thumb.Toggle))
 }

@@ -18,7 +18,8 @@ type source struct{ *Store }
 //
 // If Redis has not answered, MySQL must answer for all. It is first given what the journal holds.
 func readThrough[T interface{ missed() *miss }](ctx context.Context, p *partition, read func() (T, error)) (found T, answered bool, err error) {
-	if found, err = writebehind.InEpoch(ctx, p.drainer, read); err != nil {
+	found, err = writebehind.InEpoch(ctx, p.drainer, read)
+	if err != nil {
 		p.metrics.Fallbacks.Inc()
 		_, err = p.journal.Drain(ctx)
 		return found, false, err

@@ -9,11 +9,12 @@ CREATE TABLE thumb_journal (
 );
 
 -- The log's one epoch, its end, and where the checkpoint was last seen. The log is
--- closed while it names a successor.
+-- closed while it names a successor. A new generation empties the read caches.
 CREATE TABLE thumb_journal_head (
-    epoch     TEXT    NOT NULL,
-    seq       INTEGER NOT NULL,
-    drained   INTEGER NOT NULL,
-    successor TEXT    NOT NULL
+    epoch      TEXT    NOT NULL,
+    seq        INTEGER NOT NULL,
+    drained    INTEGER NOT NULL,
+    successor  TEXT    NOT NULL,
+    generation INTEGER NOT NULL
 );
-INSERT INTO thumb_journal_head VALUES ('none', 0, 0, 'none');
+INSERT INTO thumb_journal_head VALUES ('none', 0, 0, 'none', 0);
