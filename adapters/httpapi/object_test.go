@@ -37,8 +37,12 @@ func TestInvalidUTF8IsReplaced(t *testing.T) {
 
 func TestAHostCanEncodeANote(t *testing.T) {
 	n := &thumb.Note{ID: "tea", Author: 7, AuthorName: "Ann", Title: "<Tea>", Introduction: "Warm", Public: true, Created: 1, Updated: 2}
-	encoded, err := encode([]Note{NoteOf(thumb.Card{Note: n, State: thumb.State{On: true, Count: 3}})})
+	card := thumb.Card{Note: n, State: thumb.State{On: true, Count: 3}}
+	encoded, err := encode([]Note{NoteOf(card)})
 	require.NoError(t, err)
+	o := Object{json: []byte("[{")}
+	o.Card(card)
+	assert.Equal(t, string(encoded), string(o.json)+"}]", "the module's own lists have the same fields")
 	assert.Equal(t, `[{"id":"tea","userId":7,"userName":"Ann","noteTitle":"<Tea>","noteIntroduction":"Warm","isPublic":1,`+
 		`"createTime":"1970-01-01T00:00:00.000001Z","updateTime":"1970-01-01T00:00:00.000002Z","thumbNum":3,"hasThumb":true}]`, string(encoded))
 }

@@ -96,7 +96,7 @@ func TestAColdCrowdSharesItsTripsToMySQL(t *testing.T) {
 	assert.Less(t, roundTrips.Load(), int32(crowd/10))
 }
 
-func TestARestartForgetsFillsAndLeavesNoStrayKey(t *testing.T) {
+func TestOnlyTheLogOutlastsARestart(t *testing.T) {
 	server, options := stack.Own(t, stack.RedisWith(stack.RedisOptions{Durable: true})), newOptions()
 	options.URL = server.URL()
 	i := open(t, options)
@@ -108,9 +108,6 @@ func TestARestartForgetsFillsAndLeavesNoStrayKey(t *testing.T) {
 	require.NoError(t, server.Kill())
 	require.NoError(t, server.Start())
 	i.connect()
-	assert.Equal(t, []any{"jam"}, i.redis("HKEYS", i.key("history:1")).Val(), "the fill did not reach the disk")
-	i.drain()
-	i.evict()
-	assert.Equal(t, int64(0), i.redis("EXISTS", i.key("history:1"), i.key("index:1")).Val())
+	assert.Equal(t, int64(0), i.redis("EXISTS", i.key("history:1"), i.key("index:1"), i.key("users")).Val())
 	assert.Equal(t, 2, i.total(1))
 }

@@ -9,6 +9,7 @@
 -- 8 * count + 4 * full + 2 * changed + active, or what is not cached: -1 for
 -- its history, -2 for its count, -3 for both.
 if not open then return STALE end
+persist(false)
 local time = now()
 if time > tonumber(ARGV[2]) then return redis.error_reply('LATE the caller has given up') end
 if seq - drained >= tonumber(ARGV[3]) then return redis.error_reply('BACKLOG the log is at its limit') end
@@ -26,7 +27,6 @@ local reply, lines, moved = {tonumber(generation), seq, seq, ''}, {}, {}
 -- and so does one that finds Redis out of memory, with nothing done.
 if not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then return redis.error_reply('RESENT this call has run before') end
 
-persist(false)
 for i = 1, n do
   local note = ARGV[notes + i]
   -- A count that was edited by hand must not stop the script half way.

@@ -11,10 +11,7 @@
 --       of thumbs, and each as note and time.
 if not open then return STALE end
 if ARGV[2] ~= generation then return 0 end
-
--- A restart or a failover ends the epoch, so neither the disk nor a replica
--- has any use for a fill, and it need not wait for a sync.
-redis.set_repl(redis.REPL_NONE)
+persist(false)
 
 local at = 4 + 2 * ARGV[3]
 for i = 4, at - 1, 2 do
@@ -53,9 +50,7 @@ for n, i in ipairs(missing) do
     call('HSET', KEYS[4 + 2 * i], unpack(ARGV, first, last))
     call('ZADD', KEYS[5 + 2 * i], unpack(members))
   end
-  -- A whole history gets the generation before. Its first use then stamps it in a write
-  -- that is kept, by which the job finds whatever a restart leaves of it.
-  if ARGV[first - 2] == '1' then fields[2 * n] = whole(generation - 1) end
+  if ARGV[first - 2] == '1' then fields[2 * n] = generation end
 end
 call('HSET', usersKey, unpack(fields))
 return 1

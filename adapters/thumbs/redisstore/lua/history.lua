@@ -6,6 +6,7 @@
 -- Returns the generation and the log's position, then a text for each call: the size
 -- of the history, or -1 if it is not cached, followed by the page's members.
 if not open then return STALE end
+persist(false)
 local n = #KEYS - 5
 local known, reply = cached(2, n + 1), {generation, whole(seq)}
 for i = 1, n do

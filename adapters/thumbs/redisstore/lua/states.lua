@@ -5,6 +5,7 @@
 -- Returns the generation and the log's position, then for each call its counts and a letter for each
 -- note: y or n. The letters are '?' if the user's history is not cached.
 if not open then return STALE end
+persist(false)
 local reply, at, key = {generation, whole(seq)}, 2, 5
 while ARGV[at] do
   local first, last = at + 2, at + 1 + ARGV[at + 1]
