@@ -31,9 +31,12 @@ func (s *site) peakOnLarge(product side) {
 	if !s.wants(measure) {
 		return
 	}
-	pages := s.load(product.doing(everyFirstPage()), connections, 0, 3*s.Length)
-	s.report.fact(measure, "300 MB", fmt.Sprintf("%s; %s while 100,000 users read pages in turn, at %s",
-		memory(s.peak), memory(pages.megabytes), perSecond(pages.rate())))
+	var megabytes int
+	for read := 0; read < s.data.signedIn; {
+		pages := s.load(product.doing(firstPagesAfter(read)), connections, 0, s.Length)
+		read, megabytes = read+pages.Requests, max(megabytes, pages.megabytes)
+	}
+	s.report.fact(measure, "300 MB", fmt.Sprintf("%s; %s while 100,000 users each read a page", memory(s.peak), memory(megabytes)))
 }
 
 // chill empties the product's caches as a restore would: Redis's by ending its

@@ -58,12 +58,11 @@ func visits(path string) workload {
 
 func notePages(p picker) request { return visits("/note/" + noteID(p.note()))(p) }
 
-// everyFirstPage reads each user's favourites in turn.
-func everyFirstPage() workload {
-	drawn := 0
+// firstPagesAfter reads the favourites of each later user in turn.
+func firstPagesAfter(user int) workload {
 	return func(p picker) request {
-		drawn++
-		return favourites(drawn%p.signedIn+1, "")
+		user++
+		return favourites((user-1)%p.signedIn+1, "")
 	}
 }
 
