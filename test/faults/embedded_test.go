@@ -34,14 +34,14 @@ var embeddedFaults = faults{
 			})
 		})
 	},
-	"repairs end epochs among the reads": func(w *workload) {
+	"epochs end among the reads": func(w *workload) {
+		journal := w.SQLite(gormstore.JournalFile)
 		for range 5 {
 			w.awaitNewEpoch(func() {
-				_, err := w.db.Exec("UPDATE thumb_counts SET thumb_num = 41 WHERE note_id = ?", w.thumbedNote)
+				_, err := journal.Exec("UPDATE thumb_journal_head SET successor = 'none'")
 				require.NoError(w.t, err)
-				e2e.UntilServed[e2e.JobReport](w.t, w.users[0].RunJob)
 			})
-			w.advance(2)
+			w.advance(4)
 		}
 	},
 	"a stopped server's folder is restored without its journal": func(w *workload) {
