@@ -19,6 +19,16 @@ type timer struct {
 	_        context.CancelFunc
 }
 
+// until returns a context with the values of another, which ends at a deadline whatever the other does.
+// A shared timer is never stopped, so a distant deadline gets one of its own.
+func (ts *timers) until(values context.Context, deadline time.Time) (_ context.Context, release func()) {
+	values = context.WithoutCancel(values)
+	if time.Until(deadline) > Timeout {
+		return context.WithDeadline(values, deadline)
+	}
+	return &timedContext{ts.at(deadline), values}, func() {}
+}
+
 // at returns a timer for a deadline, or for one just before it.
 func (ts *timers) at(deadline time.Time) *timer {
 	t := ts.latest.Load()

@@ -26,6 +26,14 @@ func TestOnlyCloseDeadlinesShareATimer(t *testing.T) {
 	}
 }
 
+func TestADistantDeadlineLeavesNoTimerBehind(t *testing.T) {
+	var ts timers
+	ctx, release := ts.until(t.Context(), time.Now().Add(time.Hour))
+	release()
+	assert.ErrorIs(t, ctx.Err(), context.Canceled)
+	assert.Nil(t, ts.latest.Load())
+}
+
 // slowBody takes so long to end.
 type slowBody time.Duration
 

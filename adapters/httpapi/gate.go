@@ -94,7 +94,9 @@ func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err
 	if rule.Timeout > Timeout { // the server's own limit is for ordinary replies
 		_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(rule.Timeout + time.Minute))
 	}
-	ctx := &timedContext{g.timers.at(time.Now().Add(cmp.Or(rule.Timeout, Timeout))), context.WithoutCancel(c.Request.Context())}
+	deadline := time.Now().Add(cmp.Or(rule.Timeout, Timeout))
+	ctx, release := g.timers.until(c.Request.Context(), deadline)
+	defer release()
 	r.Context = ctx
 	r.Caller, err = g.identify(ctx, c)
 	switch {
@@ -113,7 +115,8 @@ func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err
 			return err
 		}
 		if took := time.Since(began); took > deadlineSlack {
-			r.Context = &timedContext{g.timers.at(ctx.deadline.Add(took)), ctx.values}
+			r.Context, release = g.timers.until(c.Request.Context(), deadline.Add(took))
+			defer release()
 		}
 	}
 	return serve(r)

@@ -2,7 +2,7 @@
 // as in a group commit.
 //
 // There is no timer and no background goroutine. A call that finds the store
-// idle runs at once, alone. Calls that arrive meanwhile queue up, and the first
+// idle runs at once, alone. Calls that arrive meanwhile queue up, and one
 // of them then runs them all as one batch.
 package batch
 
@@ -25,10 +25,13 @@ const timeout = time.Minute
 // margin is the least time with which a call may join a batch that cannot be repeated.
 const margin = 100 * time.Millisecond
 
+// never is the deadline of a call that has none.
+var never = time.Now().Add(math.MaxInt64 / 2)
+
 var errPanicked = errors.New("the batch that carried this call panicked")
 
 // Func runs a batch. It answers inputs[i] in outputs[i], or fails them all,
-// and returns by the deadline of ctx, which is the earliest of its callers'.
+// and returns by the deadline of ctx.
 type Func[In, Out any] func(ctx context.Context, inputs []In, outputs []Out) error
 
 // Batcher runs one batch at a time, in order of arrival. A call's batch always
@@ -49,30 +52,35 @@ type call[In, Out any] struct {
 	err      error
 	deadline time.Time
 	cutShort bool          // its batch ran out of another call's time
-	leads    bool          // it is first in the queue, and the store is idle
+	leads    bool          // it is to run the next batch
 	wake     chan struct{} // closed once it leads or is answered
 }
 
 // New returns a batcher whose batches carry at most so many calls, and are safe to
-// repeat: a call goes again if its batch ran out of another call's time.
+// repeat. A batch has the time of its most patient call, so that calls about to expire
+// cannot cut one batch after another short. The others leave when their own time is up,
+// or go again if the batch ran out first.
 func New[In, Out any](limit int, run Func[In, Out]) *Batcher[In, Out] {
 	return &Batcher[In, Out]{run: run, limit: limit}
 }
 
-// NewOnce is New for batches that must not be repeated. A call that is about to
-// run out of time is failed first, so that its deadline does not fail the others.
+// NewOnce is New for batches that must not be repeated, nor outlive a caller who was told
+// that it failed. So a batch has the earliest deadline of its calls, which cannot leave while
+// it runs. A call that is about to run out of time is failed first, to spare the others.
 func NewOnce[In, Out any](limit int, run Func[In, Out]) *Batcher[In, Out] {
 	return &Batcher[In, Out]{run: run, limit: limit, once: true}
 }
 
-// Do waits for the answer to in. A call can be cancelled while it is queued, but not once
-// its batch runs, so no batch outlives a caller who was told that it failed.
+// Do waits for the answer to in.
 func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	c := &call[In, Out]{in: in}
 	if err := ctx.Err(); err != nil {
 		return c.out, err
 	}
-	c.deadline, _ = ctx.Deadline()
+	c.deadline = never
+	if deadline, has := ctx.Deadline(); has {
+		c.deadline = deadline
+	}
 
 	b.mu.Lock()
 	b.queue = append(b.queue, c)
@@ -88,7 +96,7 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 		case <-c.wake:
 		case <-ctx.Done():
 			if b.withdraw(c) {
-				return c.out, ctx.Err()
+				return *new(Out), ctx.Err()
 			}
 			<-c.wake
 		}
@@ -102,18 +110,19 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (Out, error) {
 	return c.out, c.err
 }
 
+// withdraw reports whether a call may leave without its answer.
 func (b *Batcher[In, Out]) withdraw(c *call[In, Out]) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	at := slices.Index(b.queue, c)
 	if at < 0 || c.leads {
-		return false
+		return !b.once && !c.leads
 	}
 	b.queue = slices.Delete(b.queue, at, at+1)
 	return true
 }
 
-// lead runs a batch for the head of the queue, whose first call is the leader's own.
+// lead runs a batch for the head of the queue, which holds the leader's own call.
 func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 	defer b.handOver()
 	runtime.Gosched() // calls that are only waiting for a processor join this batch
@@ -135,11 +144,11 @@ func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 		now = now.Add(margin)
 	}
 	for _, c := range calls {
-		if !c.deadline.IsZero() && c.deadline.Before(deadline) {
-			if !c.deadline.After(now) { // its deadline would fail the others
-				answer(c, context.DeadlineExceeded)
-				continue
-			}
+		if !c.deadline.After(now) {
+			answer(c, context.DeadlineExceeded)
+			continue
+		}
+		if (b.once || c == leader) && c.deadline.Before(deadline) {
 			deadline, borrowed = c.deadline, true
 		}
 		calls[len(inputs)] = c
@@ -156,7 +165,7 @@ func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 		cancel()
 		ranOut := err != nil && !time.Now().Before(deadline)
 		for i, c := range calls {
-			c.out, c.cutShort = outputs[i], ranOut && borrowed && !c.deadline.Equal(deadline)
+			c.out, c.cutShort = outputs[i], ranOut && borrowed && c.deadline.After(deadline)
 			answer(c, err)
 		}
 	}()
@@ -168,7 +177,8 @@ func (b *Batcher[In, Out]) handOver() {
 	defer b.mu.Unlock()
 	b.busy = len(b.queue) > 0
 	if b.busy {
-		b.queue[0].leads = true
-		close(b.queue[0].wake)
+		leader := slices.MaxFunc(b.queue[:min(len(b.queue), b.limit)], func(x, y *call[In, Out]) int { return x.deadline.Compare(y.deadline) })
+		leader.leads = true
+		close(leader.wake)
 	}
 }

@@ -85,18 +85,47 @@ func TestALoneCallGoesAtOnceAndTheRestShareTripsInOrder(t *testing.T) {
 	})
 }
 
-func TestATripHasTheEarliestDeadlineOfItsCalls(t *testing.T) {
-	withStore(t, func(t *testing.T, s *store) {
-		now := time.Now()
-		s.call(t.Context(), 0)
-		for _, seconds := range []time.Duration{9, 2, 5} {
-			ctx, cancel := context.WithTimeout(t.Context(), seconds*time.Second)
-			defer cancel()
-			s.call(ctx, 1)
+func TestATripHasItsCallsLatestDeadlineOrWithNewOnceTheEarliest(t *testing.T) {
+	for want, newBatcher := range map[time.Duration]func(int, batch.Func[int, int]) *batch.Batcher[int, int]{9: batch.New[int, int], 2: batch.NewOnce[int, int]} {
+		withBatcher(t, newBatcher, func(t *testing.T, s *store) {
+			now := time.Now()
+			s.call(t.Context(), 0)
+			for _, seconds := range []time.Duration{5, 9, 2} {
+				ctx, cancel := context.WithTimeout(t.Context(), seconds*time.Second)
+				defer cancel()
+				s.call(ctx, 1)
+			}
+			s.end(well)
+			s.end(well)
+			assert.Equal(t, []time.Time{now.Add(time.Minute), now.Add(want * time.Second)}, s.deadlines)
+		})
+	}
+}
+
+func TestSteadyCallsAreAnsweredAgainAfterAStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const timeout, calls = 200 * time.Millisecond, 5000
+		stall := time.Now().Add(timeout + timeout/4)
+		b := batch.New(batch.Unlimited, func(ctx context.Context, _, _ []struct{}) error {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-time.After(max(time.Until(stall), 2*time.Millisecond)):
+				return nil
+			}
+		})
+		errs := make([]error, calls)
+		var callers sync.WaitGroup
+		for i := range errs {
+			callers.Go(func() {
+				ctx, cancel := context.WithTimeout(t.Context(), timeout)
+				defer cancel()
+				_, errs[i] = b.Do(ctx, struct{}{})
+			})
+			time.Sleep(time.Second / calls)
 		}
-		s.end(well)
-		s.end(well)
-		assert.Equal(t, []time.Time{now.Add(time.Minute), now.Add(2 * time.Second)}, s.deadlines)
+		callers.Wait()
+		assert.NoError(t, errors.Join(errs[calls/4:]...))
 	})
 }
 
@@ -135,12 +164,18 @@ func (s *store) runOut(t *testing.T, hurry time.Duration) (hurried, patient *ans
 	return hurried, patient
 }
 
-func TestACallGoesAgainIfItsTripRanOutOfAnothersTime(t *testing.T) {
+func TestAHurriedCallLeavesATripThatGoesOn(t *testing.T) {
 	withStore(t, func(t *testing.T, s *store) {
-		hurried, patient := s.runOut(t, time.Second)
+		s.call(t.Context(), 0)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		hurried, patient := s.call(ctx, 1), s.call(t.Context(), 2)
 		s.end(well)
-		assert.Equal(t, [][]int{{0}, {1, 2}, {2}}, s.batches)
+		time.Sleep(time.Second)
+		synctest.Wait()
 		assert.ErrorIs(t, hurried.err, context.DeadlineExceeded)
+		s.end(well)
+		assert.Equal(t, [][]int{{0}, {1, 2}}, s.batches)
 		assert.Equal(t, answer{out: 4}, *patient)
 	})
 }
@@ -157,8 +192,8 @@ func TestATripThatMustNotBeRepeatedIsNot(t *testing.T) {
 	})
 }
 
-func TestACallCanWithdrawOnlyWhileItQueues(t *testing.T) {
-	withStore(t, func(t *testing.T, s *store) {
+func TestACallThatMustNotBeRepeatedCanWithdrawOnlyWhileItQueues(t *testing.T) {
+	withBatcher(t, batch.NewOnce, func(t *testing.T, s *store) {
 		ctx, cancel := context.WithCancel(t.Context())
 		s.call(t.Context(), 0)
 		s.call(t.Context(), 1)
@@ -199,7 +234,7 @@ func TestAFailureOrAPanicEndsOnlyItsOwnTrip(t *testing.T) {
 
 func TestRacingCallsAreCarriedOnceOrNotAtAll(t *testing.T) {
 	carried := map[int]int{} // unguarded: the race detector sees two batches at a time
-	b := batch.New(8, func(_ context.Context, inputs, outputs []int) error {
+	b := batch.NewOnce(8, func(_ context.Context, inputs, outputs []int) error {
 		for i, in := range inputs {
 			carried[in]++
 			outputs[i] = in

@@ -14,6 +14,7 @@ import (
 type Host interface {
 	// Notes answers ids[i] at i, with nil for a note that is missing or that the
 	// viewer may not see. The viewer can be thumb.Anyone or thumb.Operator.
+	// Concurrent hot lists share one answer for thumb.Anyone, asked with one request's context values.
 	Notes(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]*thumb.Note, error)
 	// Matching returns those of the notes that the viewer may see and that hold the query.
 	Matching(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID, query string) ([]thumb.NoteID, error)

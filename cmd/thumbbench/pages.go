@@ -8,7 +8,7 @@ func (s *site) favouritePages(topology string, target, mixedTarget float64, prod
 	s.versus("Pages, "+topology, target, connections, firstPages, readOnly(product), readOnly(join))
 	s.costByLoad("Page, "+topology, product.doing(firstPages))
 	product = s.draining(product)
-	s.versus("20 pages to a thumb, "+topology, mixedTarget, connections, mixed, product, join)
+	s.versus("20 pages to a thumb, "+topology, mixedTarget, connections, mixed, stretched(product), join)
 	s.costByLoad("Mixed call, "+topology, product.doing(mixed))
 }
 

@@ -25,7 +25,7 @@ func (b *bench) largeFull() {
 	s.peakOnLarge(product)
 }
 
-// peakOnLarge has every signed-in user read a page, and reports the most that the product has held on the site.
+// peakOnLarge has every signed-in user read their favourites and browse, and reports the most that the product has held on the site.
 func (s *site) peakOnLarge(product side) {
 	measure := "Peak memory on the large data, " + s.mode()
 	if !s.wants(measure) {
@@ -36,7 +36,12 @@ func (s *site) peakOnLarge(product side) {
 		pages := s.load(product.doing(firstPagesAfter(read)), connections, 0, s.Length)
 		read, megabytes = read+pages.Requests, max(megabytes, pages.megabytes)
 	}
-	s.report.fact(measure, "300 MB", fmt.Sprintf("%s; %s while 100,000 users each read a page", memory(s.peak), memory(megabytes)))
+	browsing := func(p picker) request {
+		p.skewed = false // so that every note is read
+		return otherPages[p.IntN(len(otherPages))].work(p)
+	}
+	megabytes = max(megabytes, s.load(product.doing(browsing), connections, 0, 3*s.Length).megabytes)
+	s.report.fact(measure, "300 MB", fmt.Sprintf("%s; %s while 100,000 users browse", memory(s.peak), memory(megabytes)))
 }
 
 // chill empties the product's caches as a restore would: Redis's by ending its

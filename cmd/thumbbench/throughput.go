@@ -37,12 +37,18 @@ func (s *site) draining(product side) side {
 	return product
 }
 
+// stretched lengthens a side's runs, so that the last second's drain, which comes after a run, counts for little.
+func stretched(product side) side {
+	product.stretch = 4
+	return product
+}
+
 // drainedThumbs races thumbs that are drained behind the reply, and reports their cost and their backlog.
 func (s *site) drainedThumbs(setUp string, target float64, product, baseline side) {
 	var slowest time.Duration
 	drain := s.draining(product).after
 	product.after = func() { slowest = max(slowest, timed(drain)) }
-	product.stretch = 4 // so that the last second's drain, which comes after the run, counts for little
+	product = stretched(product)
 	if r, ran := s.versus("Thumbs, "+setUp, target, connections, spreadThumbs, product, baseline); ran {
 		s.report.cost("Thumb, "+setUp, r.ours)
 		s.report.fact("Backlog gone after the slowest run, "+setUp, "3 s", brief(slowest))
@@ -61,7 +67,7 @@ func (b *bench) durable() {
 	product, script := s.ready(drainOff), s.scriptBaseline()
 	s.versus("Thumbs, no drain, 256 connections", 2, manyConnections, spreadThumbs, product, script)
 	s.versus("Thumbs, no drain, 64 connections", 0, connections, spreadThumbs, product, script)
-	s.versus("Thumbs, no drain, on one note", 0, connections, hotThumbs, product, script)
+	s.versus("Thumbs, no drain, 256 connections, one note", 2, manyConnections, hotThumbs, product, script)
 
 	if measure := "One client alone: median latency"; b.wants(measure) {
 		alone := s.race(1, product.doing(spreadThumbs), script.doing(spreadThumbs))
@@ -81,7 +87,7 @@ func (b *bench) drain() {
 func (b *bench) stock() {
 	s := b.fullSite(false)
 	product, sql := s.ready(), s.sqlBaseline()
-	s.versus("One client's thumbs, stock Redis", 1, 1, spreadThumbs, s.draining(product), sql)
+	s.versus("One client's thumbs, stock Redis", 1, 1, spreadThumbs, stretched(s.draining(product)), sql)
 	s.drainedThumbs("stock Redis", 3, product, sql)
 }
 

@@ -3,7 +3,6 @@ package cache
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
@@ -23,24 +22,19 @@ type Head struct {
 	Revision thumb.Time // at which it was read
 }
 
-// Heads answers ranges[i] at i, all as of one moment, so that a note that moves from one
-// range to another is in exactly one of them. It returns nil if it has no such answer.
+// Heads answers ranges[i] at i, with every change that any instance has committed before the call.
+// They are all as of one moment, so that a note that moves from one range to another is in exactly
+// one of them. It returns nil if it has no such answer.
 func (c *Cache) Heads(ctx context.Context, ranges []note.Range) ([]*Head, error) {
-	heads := make([]*Head, len(ranges))
-	for _, ahead := range []time.Duration{0, freshFor} { // the second try makes the feed catch up
-		now := clock()
-		if err := c.feed.follow(ctx, now+ahead); err != nil {
-			return nil, err
-		}
-		seen := thumb.Time(c.feed.seen.Load())
-		if err := c.heads.get(ctx, now, ranges, heads); err != nil {
-			return nil, err
-		}
-		if ofOneMoment(heads, seen) {
-			return heads, nil
-		}
+	now := clock()
+	if err := c.feed.follow(ctx, now+freshFor); err != nil { // only a read that begins after now is fresh that long
+		return nil, err
 	}
-	return nil, nil
+	seen, heads := thumb.Time(c.feed.seen.Load()), make([]*Head, len(ranges))
+	if err := c.heads.get(ctx, now, ranges, heads); err != nil || !ofOneMoment(heads, seen) {
+		return nil, err
+	}
+	return heads, nil
 }
 
 // ofOneMoment reports whether no note changed between the reads of the heads. Up to the

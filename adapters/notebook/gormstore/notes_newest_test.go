@@ -3,7 +3,6 @@ package gormstore
 import (
 	"errors"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,12 +33,12 @@ func (f fixture) setPublic(t *testing.T, id thumb.NoteID, public bool) {
 }
 
 // assertFirstPage compares a viewer's cached first page of the latest notes with the stored one.
-func assertFirstPage(t *testing.T, c assert.TestingT, notes *Notes, viewer thumb.UserID) {
+func assertFirstPage(t *testing.T, notes *Notes, viewer thumb.UserID) {
 	ranges, first := note.VisibleRanges(viewer, thumb.Anyone), paging.Numbered(1, paging.DefaultSize)
 	stored, storedErr := notes.queryNewest(t.Context(), ranges, first)
 	cached, cachedErr := notes.newest(t.Context(), ranges, first)
-	assert.NoError(c, errors.Join(storedErr, cachedErr))
-	assert.Equal(c, stored, cached, "viewer %d", viewer)
+	assert.NoError(t, errors.Join(storedErr, cachedErr))
+	assert.Equal(t, stored, cached, "viewer %d", viewer)
 }
 
 func TestTheFirstPageFollowsEveryWrite(t *testing.T) {
@@ -55,8 +54,8 @@ func TestTheFirstPageFollowsEveryWrite(t *testing.T) {
 		} {
 			write()
 			for _, viewer := range viewers {
-				assertFirstPage(t, t, f.Notes, viewer)
-				assert.EventuallyWithT(t, func(c *assert.CollectT) { assertFirstPage(t, c, other, viewer) }, time.Minute/2, 50*time.Millisecond)
+				assertFirstPage(t, f.Notes, viewer)
+				assertFirstPage(t, other, viewer)
 			}
 		}
 	})
@@ -80,9 +79,9 @@ func TestTheFirstPageIsReadOnceUntilANoteChanges(t *testing.T) {
 func TestANoteThatTurnsPrivateElsewhereIsListedOnceForItsAuthor(t *testing.T) {
 	onEachDialect(t, func(t *testing.T, f fixture) {
 		other, id := f.otherInstance(), f.addNote(t, 1)
-		assertFirstPage(t, t, other, thumb.Anyone) // caches the public head, and not the author's private one
+		assertFirstPage(t, other, thumb.Anyone) // caches the public head, and not the author's private one
 		f.setPublic(t, id, false)
-		assertFirstPage(t, t, other, 1)
+		assertFirstPage(t, other, 1)
 	})
 }
 
@@ -93,11 +92,11 @@ func TestARestoreDropsAFirstPageThatWasAheadOfTheFeed(t *testing.T) {
 		other := f.otherInstance()
 		require.NoError(t, other.cache.Follow(t.Context()))
 		id := f.addNote(t, 1)
-		assertFirstPage(t, t, other, thumb.Anyone)
+		assertFirstPage(t, other, thumb.Anyone)
 
 		require.NoError(t, f.db.Write(t.Context(), func(tx *gorm.DB) error {
 			return errors.Join(tx.Delete(&noteRow{ID: id}).Error, tx.Delete(&changeRow{}, "revision > ?", backup.Revision).Error, tx.Save(&backup).Error)
 		}))
-		assert.EventuallyWithT(t, func(c *assert.CollectT) { assertFirstPage(t, c, other, thumb.Anyone) }, time.Minute/2, 50*time.Millisecond)
+		assertFirstPage(t, other, thumb.Anyone)
 	})
 }

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -26,7 +27,10 @@ func (v *view) keptCard(p part, card thumb.Card, template func(*view, thumb.Card
 			if err != nil {
 				return err
 			}
-			kept.html, kept.afterCount, _ = strings.Cut(string(html), countMark+"0")
+			kept.html, kept.afterCount, found = strings.Cut(string(html), countMark+"0")
+			if !found {
+				return errors.New("a card's template has no count")
+			}
 			v.fragments.keep(key, card.Note, kept)
 		}
 		for _, text := range [...]string{kept.html, countMark, strconv.FormatInt(card.Count, 10), kept.afterCount} {
