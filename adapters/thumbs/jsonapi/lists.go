@@ -18,6 +18,7 @@ func (a api) favourites(r *httpapi.Request) (httpapi.Fields, error) {
 		return nil, err
 	}
 	found, err := a.thumbs.Favourites(r, r.Caller.ID, query.Get("q"), asked)
+	prefetch(found.Records)
 	return httpapi.PageOf(found, err, func(o *httpapi.Object, f thumb.Favourite) {
 		if f.Note == nil {
 			o.Text("id", string(f.Thumb.Note))
