@@ -151,17 +151,18 @@ func TestAnOverdueCallDoesNotFailTheOthers(t *testing.T) {
 	})
 }
 
-// runOut lets a batch of two calls run out of the first one's time, and returns their answers.
-func (s *store) runOut(t *testing.T, hurry time.Duration) (hurried, patient *answer) {
+// runOut lets a batch of two calls run out of the first one's time, and returns the second one's answer.
+func (s *store) runOut(t *testing.T, hurry time.Duration) (patient *answer) {
 	s.call(t.Context(), 0)
 	ctx, cancel := context.WithTimeout(t.Context(), hurry)
 	t.Cleanup(cancel)
-	hurried, patient = s.call(ctx, 1), s.call(t.Context(), 2)
+	s.call(ctx, 1)
+	patient = s.call(t.Context(), 2)
 	s.end(well)
 	time.Sleep(hurry)
 	synctest.Wait()
 	s.end(ctx.Err)
-	return hurried, patient
+	return patient
 }
 
 func TestAHurriedCallLeavesATripThatGoesOn(t *testing.T) {
@@ -182,7 +183,7 @@ func TestAHurriedCallLeavesATripThatGoesOn(t *testing.T) {
 
 func TestATripThatMustNotBeRepeatedIsNot(t *testing.T) {
 	withBatcher(t, batch.NewOnce, func(t *testing.T, s *store) {
-		_, patient := s.runOut(t, time.Second)
+		patient := s.runOut(t, time.Second)
 		assert.Equal(t, [][]int{{0}, {1, 2}}, s.batches)
 		assert.ErrorIs(t, patient.err, context.DeadlineExceeded)
 	})

@@ -50,7 +50,8 @@ func TestTheWALStaysSmall(t *testing.T) {
 	const limit = 1 << 20
 	db := openSQLite(t)
 	db.engine.(*sqliteEngine).limit = limit
-	_, err := db.writes.Exec("PRAGMA wal_autocheckpoint = 150; PRAGMA journal_size_limit = 1048576; CREATE TABLE pad (id INTEGER PRIMARY KEY, bytes BLOB)")
+	// 37 pages are 600 KB.
+	_, err := db.writes.Exec("PRAGMA wal_autocheckpoint = 37; PRAGMA journal_size_limit = 1048576; CREATE TABLE pad (id INTEGER PRIMARY KEY, bytes BLOB)")
 	require.NoError(t, err)
 	writeAndMeasure := func() int64 {
 		require.NoError(t, write(t.Context(), db, "REPLACE INTO pad VALUES (1, RANDOMBLOB(128 << 10))"))
