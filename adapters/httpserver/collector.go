@@ -10,7 +10,7 @@ import (
 // Between collections the heap may grow by fixedGarbage bytes, and by a share of what is live.
 const (
 	fixedGarbage = 48 << 20
-	sharePercent = 25
+	sharePercent = 10
 	retuneEvery  = 100 * time.Millisecond
 	// minLive is the runtime's least heap, which it multiplies by GOGC too.
 	minLive = 4 << 20
