@@ -34,7 +34,7 @@ const (
 // Any number of processes may each have one on the same folder.
 type Embedded struct {
 	*writebehind.Cache
-	source   embeddedSource
+	source   *embeddedSource
 	metrics  *metrics.Thumbs
 	commands *batch.Batcher[thumb.Command, thumb.Outcome]
 	clock    thumb.Time // the last time given out; only an append touches it
@@ -51,7 +51,7 @@ func OpenEmbedded(repos *Repositories, meters *metrics.Thumbs, log *zap.Logger) 
 		StepSize: changesPerDrain, Rest: drainRest, LogName: "SQLite", SQLName: "SQLite",
 		Checkpoints: repos.Checkpoints, Leases: writebehind.Alone{}, Monitor: metrics.DrainMonitor{Metrics: meters, Log: log},
 	}, journal)
-	e := &Embedded{source: embeddedSource{repos, journal, drainer, writebehind.NewOverlay(journal.rest)}, metrics: meters}
+	e := &Embedded{source: newEmbeddedSource(repos, journal, drainer), metrics: meters}
 	e.Cache = writebehind.NewCache(e.source, 1, meters.Hits.Inc)
 	e.commands = batch.NewOnce(thumbs.Chunk, func(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome) error {
 		// A toggle's reply has no count.

@@ -6,6 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -17,33 +18,63 @@ type embeddedSource struct {
 	journal journalFile
 	drainer *writebehind.Drainer
 	overlay *writebehind.Overlay
+	lookups *batch.Batcher[lookup, looked]
+}
+
+// lookupsPerSnapshot keeps a batch short, even if each call asks about a thousand notes.
+const lookupsPerSnapshot = 64
+
+func newEmbeddedSource(repos *Repositories, journal journalFile, drainer *writebehind.Drainer) *embeddedSource {
+	s := &embeddedSource{repos: repos, journal: journal, drainer: drainer, overlay: writebehind.NewOverlay(journal.rest)}
+	s.lookups = batch.New(lookupsPerSnapshot, s.runLookups)
+	return s
 }
 
 // Follow implements writebehind.Source.
-func (s embeddedSource) Follow(ctx context.Context, after []int64) []writebehind.Tail {
+func (s *embeddedSource) Follow(ctx context.Context, after []int64) []writebehind.Tail {
 	tail, _ := s.journal.tail(ctx, after[0]) // the read that follows a failure tells of it
 	return []writebehind.Tail{tail}
 }
 
+type lookup struct {
+	user  thumb.UserID
+	notes []thumb.NoteID
+}
+
+// looked is a snapshot that the calls of a batch share.
+type looked struct {
+	thumb.Snapshot
+	at writebehind.Position
+}
+
 // States implements writebehind.Source.
-func (s embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, notes []thumb.NoteID) (states []thumb.State, at writebehind.Position, err error) {
-	keys := snapshotKeys{notes: distinct(notes, func(note thumb.NoteID) thumb.NoteID { return note })}
-	for i := 0; user != thumb.Anyone && i < len(keys.notes); i++ {
-		keys.pairs = append(keys.pairs, thumb.Pair{User: user, Note: keys.notes[i]})
-	}
-	snapshot, err := writebehind.InEpoch(ctx, s.drainer, func() (snapshot thumb.Snapshot, err error) {
-		snapshot, at, err = s.snapshot(ctx, keys, s.journal.head)
-		return snapshot, err
-	})
-	states = make([]thumb.State, len(notes))
+func (s *embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, writebehind.Position, error) {
+	found, err := writebehind.InEpoch(ctx, s.drainer, func() (looked, error) { return s.lookups.Do(ctx, lookup{user, notes}) })
+	states := make([]thumb.State, len(notes))
 	for i, note := range notes {
-		states[i] = thumb.State{On: snapshot.Times[thumb.Pair{User: user, Note: note}] != 0, Count: snapshot.Counts[note]}
+		states[i] = thumb.State{On: found.Times[thumb.Pair{User: user, Note: note}] != 0, Count: found.Counts[note]}
 	}
-	return states, at, err
+	return states, found.at, err
+}
+
+func (s *embeddedSource) runLookups(ctx context.Context, lookups []lookup, results []looked) error {
+	var keys snapshotKeys
+	for _, l := range lookups {
+		keys.notes = append(keys.notes, l.notes...)
+		for i := 0; l.user != thumb.Anyone && i < len(l.notes); i++ {
+			keys.pairs = append(keys.pairs, thumb.Pair{User: l.user, Note: l.notes[i]})
+		}
+	}
+	keys.notes = distinct(keys.notes, func(note thumb.NoteID) thumb.NoteID { return note }) // or a count could be summed twice
+	snapshot, at, err := s.snapshot(ctx, keys, s.journal.head)
+	for i := range results {
+		results[i] = looked{snapshot, at}
+	}
+	return err
 }
 
 // History implements writebehind.Source.
-func (s embeddedSource) History(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], at writebehind.Position, err error) {
+func (s *embeddedSource) History(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], at writebehind.Position, err error) {
 	_, err = writebehind.InEpoch(ctx, s.drainer, func() (struct{}, error) {
 		return struct{}{}, s.atCheckpoint(ctx, s.journal.head, func(db *gorm.DB, span writebehind.Span) (err error) {
 			page, at, err = s.overlay.History(ctx, span, user, r, func(r paging.Request) (paging.Page[thumb.Favourite], error) {
@@ -55,7 +86,7 @@ func (s embeddedSource) History(ctx context.Context, user thumb.UserID, r paging
 	return page, at, err
 }
 
-// snapshotKeys say what a snapshot is to hold, each once.
+// snapshotKeys say what a snapshot is to hold. A user or a note is named once.
 type snapshotKeys struct {
 	pairs []thumb.Pair
 	users []thumb.UserID
@@ -66,7 +97,7 @@ type snapshotKeys struct {
 type headReader func(context.Context) (journalHead, error)
 
 // snapshot reads pairs, sizes and counts as of the journal's end, which it returns.
-func (s embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, readHead headReader) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
+func (s *embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, readHead headReader) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
 	err = s.atCheckpoint(ctx, readHead, func(db *gorm.DB, span writebehind.Span) (err error) {
 		var timesErr, sizesErr, countsErr error
 		snapshot.Times, timesErr = s.repos.Thumbs.times(db, keys.pairs)
@@ -93,7 +124,7 @@ func addKeys[K comparable, V ~int64](m map[K]V, keys []K) {
 
 // atCheckpoint reads the tables as of one checkpoint, and again if a drain overtakes it.
 // It fails as writebehind.ErrStale if the journal does not continue that checkpoint.
-func (s embeddedSource) atCheckpoint(ctx context.Context, readHead headReader, read func(*gorm.DB, writebehind.Span) error) error {
+func (s *embeddedSource) atCheckpoint(ctx context.Context, readHead headReader, read func(*gorm.DB, writebehind.Span) error) error {
 	var tried *writebehind.Position
 	for {
 		err := s.repos.db.Snapshot(ctx, func(db *gorm.DB) error {
