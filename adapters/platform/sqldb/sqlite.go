@@ -25,20 +25,19 @@ const SQLiteFile = "thumbnote.db"
 // A writer waits this long for one in another process.
 const busyTimeout = "busy_timeout(2000)"
 
-// These end the DSN of a connection.
+// These end the DSN of a connection. Each has its own page cache, which takes up to twice its size in memory.
 const (
-	// readerOptions leave the page cache at SQLite's 2 MB. Each reader has its own, which
-	// takes up to twice its size in memory and is emptied by every commit.
-	readerOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
+	commonOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
 		"&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)" + // on macOS a plain sync stops at the drive's cache
 		"&_pragma=" + busyTimeout + "&_pragma=journal_size_limit(67108864)"
-	writerOptions = readerOptions + "&_pragma=cache_size(-32000)"
+	// readerOptions keep the cache small, since every commit empties it.
+	readerOptions = commonOptions + "&_pragma=cache_size(-512)"
 	// SQLiteOptions suit a writer of small commits. A page that changes again and
 	// again is copied from the write-ahead log once for every 40 MB of it.
-	SQLiteOptions = writerOptions + "&_pragma=wal_autocheckpoint(10000)"
+	SQLiteOptions = commonOptions + "&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(10000)"
 	// bulkOptions suit a drain, which changes most pages of an index and so gains from
 	// fewer, larger ones. A file that exists keeps the size of its pages.
-	bulkOptions = writerOptions + "&_pragma=page_size(16384)&_pragma=wal_autocheckpoint(2500)"
+	bulkOptions = commonOptions + "&_pragma=cache_size(-12000)&_pragma=page_size(16384)&_pragma=wal_autocheckpoint(2500)"
 )
 
 type sqliteEngine struct {
