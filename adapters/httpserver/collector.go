@@ -7,11 +7,13 @@ import (
 	"time"
 )
 
-// Between collections the heap may grow by fixedGarbage bytes, and by a share of what is live.
+// Between collections the heap may grow by maxGarbage bytes, but not past heapGoal. It may
+// always grow by minPercent of what is live, so that a large heap is not collected without pause.
 const (
-	fixedGarbage = 48 << 20
-	sharePercent = 10
-	retuneEvery  = 100 * time.Millisecond
+	maxGarbage  = 48 << 20
+	heapGoal    = 160 << 20
+	minPercent  = 15
+	retuneEvery = 100 * time.Millisecond
 	// minLive is the runtime's least heap, which it multiplies by GOGC too.
 	minLive = 4 << 20
 )
@@ -39,4 +41,7 @@ func retuneCollector() {
 	}
 }
 
-func gcPercent(live uint64) int { return sharePercent + int(100*fixedGarbage/max(live, minLive)) }
+func gcPercent(live uint64) int {
+	garbage := min(maxGarbage, heapGoal-int64(live))
+	return max(minPercent, int(100*garbage/max(int64(live), minLive)))
+}
