@@ -92,8 +92,7 @@ func (m *memory) follow(partition int, tail Tail) {
 
 // accepts reports whether what was read at a position can be kept current: it has missed no change.
 func (m *memory) accepts(partition int, at Position) bool {
-	log := m.logs[partition]
-	return at.Epoch != "" && at.Epoch == log.Epoch && at.Seq >= log.Seq
+	return at.Epoch != "" && at.Covers(m.logs[partition].Position)
 }
 
 // states sums the shares of the current partitions for which all is known, and returns the others.

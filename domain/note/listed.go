@@ -1,8 +1,6 @@
 package note
 
 import (
-	"cmp"
-
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -17,6 +15,4 @@ type Listed struct {
 func (n Listed) Key() paging.Key { return paging.Key{Rank: int64(n.Created), ID: string(n.ID)} }
 
 // NewestFirst sorts notes in the order of their keys.
-func NewestFirst(a, b Listed) int {
-	return cmp.Or(cmp.Compare(b.Created, a.Created), cmp.Compare(b.ID, a.ID))
-}
+func NewestFirst(a, b Listed) int { return b.Key().Compare(a.Key()) }

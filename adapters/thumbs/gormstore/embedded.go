@@ -3,7 +3,6 @@ package gormstore
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -85,7 +84,7 @@ func (e *Embedded) commit(ctx context.Context, commands []thumb.Command, outcome
 	keys.pairs = distinct(commands, func(c thumb.Command) thumb.Pair { return c.Pair })
 	keys.users = distinct(commands, func(c thumb.Command) thumb.UserID { return c.User })
 	for _, command := range commands {
-		if needsCount(command) && !slices.Contains(keys.notes, command.Note) {
+		if needsCount(command) {
 			keys.notes = append(keys.notes, command.Note)
 		}
 	}

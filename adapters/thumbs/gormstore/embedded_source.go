@@ -65,7 +65,6 @@ func (s *embeddedSource) runLookups(ctx context.Context, lookups []lookup, resul
 			keys.pairs = append(keys.pairs, thumb.Pair{User: l.user, Note: l.notes[i]})
 		}
 	}
-	keys.notes = distinct(keys.notes, func(note thumb.NoteID) thumb.NoteID { return note }) // or a count could be summed twice
 	snapshot, at, err := s.snapshot(ctx, keys, s.journal.head)
 	for i := range results {
 		results[i] = looked{snapshot, at}
@@ -86,7 +85,7 @@ func (s *embeddedSource) History(ctx context.Context, user thumb.UserID, r pagin
 	return page, at, err
 }
 
-// snapshotKeys say what a snapshot is to hold. A user or a note is named once.
+// snapshotKeys say what a snapshot is to hold. A user is named once.
 type snapshotKeys struct {
 	pairs []thumb.Pair
 	users []thumb.UserID
@@ -98,6 +97,7 @@ type headReader func(context.Context) (journalHead, error)
 
 // snapshot reads pairs, sizes and counts as of the journal's end, which it returns.
 func (s *embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, readHead headReader) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
+	keys.notes = distinct(keys.notes, func(note thumb.NoteID) thumb.NoteID { return note }) // or a count could be summed twice
 	err = s.atCheckpoint(ctx, readHead, func(db *gorm.DB, span writebehind.Span) (err error) {
 		var timesErr, sizesErr, countsErr error
 		snapshot.Times, timesErr = s.repos.Thumbs.times(db, keys.pairs)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -41,7 +40,7 @@ func (m miss) in(generation string) *miss {
 		return nil
 	}
 	dated := m
-	dated.generation, _ = strconv.ParseInt(generation, 10, 64)
+	dated.generation = number(generation)
 	return &dated
 }
 

@@ -2,7 +2,7 @@
 -- behind. A Redis that would refuse one then fails its probe, and not a user's thumb.
 --
 -- KEYS: two that nothing else uses.
-persist(true)
+persist(true) -- which a server may refuse, like a command
 local key, other = KEYS[6], KEYS[7]
 for _, command in ipairs({
   {'DEL', key}, {'SET', key, ''}, {'GET', key}, {'PTTL', key}, {'EXISTS', key}, {'RENAME', key, other}, {'UNLINK', other},
