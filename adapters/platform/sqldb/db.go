@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"sync"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
@@ -22,6 +23,7 @@ type DB struct {
 	engine        engine
 	breaker       *breaker.Breaker
 	schemas       []Schema
+	prepared      sync.Map // Exec's statements, by their text
 }
 
 // engine is what differs between MySQL and SQLite.
@@ -86,15 +88,32 @@ func (db *DB) Write(ctx context.Context, write func(tx *gorm.DB) error) error {
 	})
 }
 
-// Exec runs one statement as a transaction of its own, in one round trip, and
-// returns how many rows it changed. It fails as Write does.
+// Exec runs one statement as a transaction of its own, in one round trip, and returns how many
+// rows it changed. It fails as Write does. The statement stays prepared, so it must be a constant.
 func (db *DB) Exec(ctx context.Context, statement string, args ...any) (changed int64, err error) {
 	err = db.untilNoDeadlock(ctx, func(ctx context.Context) error {
-		result := db.session(ctx, db.writes).Exec(statement, args...)
-		changed = result.RowsAffected
-		return result.Error
+		prepared, err := db.prepare(ctx, statement) //nolint:sqlclosecheck // it ends with the pool
+		if err != nil {
+			return err
+		}
+		result, err := prepared.ExecContext(ctx, args...)
+		if err == nil {
+			changed, err = result.RowsAffected()
+		}
+		return err
 	})
 	return changed, err
+}
+
+func (db *DB) prepare(ctx context.Context, statement string) (*sql.Stmt, error) {
+	if prepared, found := db.prepared.Load(statement); found {
+		return prepared.(*sql.Stmt), nil
+	}
+	prepared, err := db.writes.PrepareContext(ctx, statement)
+	if err == nil {
+		db.prepared.Store(statement, prepared)
+	}
+	return prepared, err
 }
 
 func (db *DB) untilNoDeadlock(ctx context.Context, attempt func(context.Context) error) error {

@@ -66,15 +66,9 @@ func openFile(folder, name, options string, log *zap.Logger) (*DB, error) {
 		return nil, err
 	}
 	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
-	writes, err := sql.Open(sqlite.DriverName, dsn+options+"&_pragma=temp_store(MEMORY)") // for the undo log of each statement
-	if err != nil {
-		return nil, err
-	}
-	writes.SetMaxOpenConns(1) // writers queue here, in order, rather than poll for the file's lock
-	reads, err := sql.Open(sqlite.DriverName, dsn+readerOptions)
-	if err != nil {
-		return nil, err
-	}
+	writes := openPool(dsn + options + "&_pragma=temp_store(MEMORY)") // for the undo log of each statement
+	writes.SetMaxOpenConns(1)                                         // writers queue here, in order, rather than poll for the file's lock
+	reads := openPool(dsn + readerOptions)
 	readers := 6 + runtime.GOMAXPROCS(0) // searches, rankings and the job cannot take them all
 	reads.SetMaxOpenConns(readers)
 	reads.SetMaxIdleConns(readers)

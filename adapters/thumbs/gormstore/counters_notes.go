@@ -30,14 +30,6 @@ func (c noteCounts) add(tx *gorm.DB, nets []thumb.NetChange) error {
 	return upsert(tx, "INSERT INTO thumb_counts (note_id, part, thumb_num) VALUES ? ?", rows, sqldb.NoteID)
 }
 
-// of returns the counts of some notes, leaving out those that were never thumbed.
-func (noteCounts) of(db *gorm.DB, notes []thumb.NoteID) (map[thumb.NoteID]int64, error) {
-	counts := make(map[thumb.NoteID]int64, len(notes))
-	return counts, queryInChunks(notes, func(notes []thumb.NoteID) *gorm.DB {
-		return db.Raw("SELECT note_id, thumb_num FROM thumb_counts WHERE note_id IN (?)", sqldb.List(notes, sqldb.NoteID))
-	}, sumInto(counts))
-}
-
 // wrong compares each note's number of thumbs and the sum of their partitions, which one
 // pass over an index gives. Grouping by partition too would sort every row.
 func (c noteCounts) wrong(db *gorm.DB) *gorm.DB {

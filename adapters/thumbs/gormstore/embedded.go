@@ -81,9 +81,8 @@ func (e *Embedded) ApplyAll(ctx context.Context, commands []thumb.Command) ([]th
 func (e *Embedded) commit(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome, needsCount func(thumb.Command) bool) error {
 	e.metrics.BatchSize.Observe(float64(len(commands)))
 	var keys snapshotKeys
-	keys.pairs = distinct(commands, func(c thumb.Command) thumb.Pair { return c.Pair })
-	keys.users = distinct(commands, func(c thumb.Command) thumb.UserID { return c.User })
 	for _, command := range commands {
+		keys.pairs, keys.users = append(keys.pairs, command.Pair), append(keys.users, command.User)
 		if needsCount(command) {
 			keys.notes = append(keys.notes, command.Note)
 		}

@@ -85,41 +85,18 @@ func (s *embeddedSource) History(ctx context.Context, user thumb.UserID, r pagin
 	return page, at, err
 }
 
-// snapshotKeys say what a snapshot is to hold. A user is named once.
-type snapshotKeys struct {
-	pairs []thumb.Pair
-	users []thumb.UserID
-	notes []thumb.NoteID
-}
-
 // headReader reads the journal's head, which a caller who holds its lock knows already.
 type headReader func(context.Context) (journalHead, error)
 
 // snapshot reads pairs, sizes and counts as of the journal's end, which it returns.
 func (s *embeddedSource) snapshot(ctx context.Context, keys snapshotKeys, readHead headReader) (snapshot thumb.Snapshot, at writebehind.Position, err error) {
-	keys.notes = distinct(keys.notes, func(note thumb.NoteID) thumb.NoteID { return note }) // or a count could be summed twice
 	err = s.atCheckpoint(ctx, readHead, func(db *gorm.DB, span writebehind.Span) (err error) {
-		var timesErr, sizesErr, countsErr error
-		snapshot.Times, timesErr = s.repos.Thumbs.times(db, keys.pairs)
-		snapshot.Sizes, sizesErr = s.repos.Thumbs.sizes(db, keys.users)
-		snapshot.Counts, countsErr = s.repos.Counters.notes.of(db, keys.notes)
-		if err := errors.Join(timesErr, sizesErr, countsErr); err != nil {
-			return err
+		if snapshot, err = keys.read(db); err == nil {
+			at, err = s.overlay.Update(ctx, span, snapshot)
 		}
-		addKeys(snapshot.Times, keys.pairs)
-		addKeys(snapshot.Sizes, keys.users)
-		addKeys(snapshot.Counts, keys.notes)
-		at, err = s.overlay.Update(ctx, span, snapshot)
 		return err
 	})
 	return snapshot, at, err
-}
-
-// addKeys gives zero to the keys that a map lacks.
-func addKeys[K comparable, V ~int64](m map[K]V, keys []K) {
-	for _, key := range keys {
-		m[key] += 0
-	}
 }
 
 // atCheckpoint reads the tables as of one checkpoint, and again if a drain overtakes it.

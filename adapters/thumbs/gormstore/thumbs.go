@@ -94,14 +94,6 @@ func (t *Thumbs) countBetween(db *gorm.DB, notes []thumb.NoteID, from, to thumb.
 	}, sumInto(counts))
 }
 
-// times returns when each pair was thumbed, leaving out those that have no thumb.
-func (t *Thumbs) times(db *gorm.DB, pairs []thumb.Pair) (map[thumb.Pair]thumb.Time, error) {
-	times := make(map[thumb.Pair]thumb.Time, len(pairs))
-	return times, queryInChunks(pairs, func(pairs []thumb.Pair) *gorm.DB {
-		return db.Raw("SELECT user_id, note_id, thumbed_at ?", fromPairs("thumbs", pairs))
-	}, scanThumbs(func(th thumb.Thumb) { times[th.Pair] = th.Time }))
-}
-
 // write deletes the thumbs that were active before some changes, and inserts those that are
 // active after. It reports whether the rows were as the changes expect, which they
 // may not be after a restore or an edit by hand.
