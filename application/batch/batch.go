@@ -41,6 +41,8 @@ type Batcher[In, Out any] struct {
 	limit int
 	once  bool
 
+	shared bool // the last batch carried several calls; only the leader touches it
+
 	mu    sync.Mutex
 	busy  bool
 	queue []*call[In, Out]
@@ -125,9 +127,12 @@ func (b *Batcher[In, Out]) withdraw(c *call[In, Out]) bool {
 // lead runs a batch for the head of the queue, which holds the leader's own call.
 func (b *Batcher[In, Out]) lead(leader *call[In, Out]) {
 	defer b.handOver()
-	runtime.Gosched() // calls that are only waiting for a processor join this batch
+	if leader.leads || b.shared {
+		runtime.Gosched() // calls that are only waiting for a processor join this batch
+	}
 	b.mu.Lock()
 	size := min(len(b.queue), b.limit)
+	b.shared = size > 1
 	calls := b.queue[:size:size]
 	b.queue = append(make([]*call[In, Out], 0, len(b.queue)), b.queue[size:]...)
 	b.mu.Unlock()
