@@ -1,6 +1,7 @@
 package writebehind
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ const (
 // all that is answered of a partition is as of one position.
 type memory struct {
 	logs    []followedLog // by partition
-	counts  *recent[thumb.NoteID, []counter]
+	counts  *recent[thumb.NoteID, *count]
 	pairs   *recent[thumb.Pair, *counter] // 1 for an active thumb
 	windows *recent[thumb.UserID, []*window]
 }
@@ -44,10 +45,45 @@ type counter struct {
 
 func (c *counter) knownAt(seq int64) bool { return c != nil && c.next > 0 && c.next <= seq+1 }
 
+// count is a note's thumbs, with a share for each partition.
+type count struct {
+	sum    int64
+	whole  bool // every share is known, so a read need not look at them
+	shares []counter
+}
+
+// unknownIn returns the partitions whose share is not known at their log's position.
+func (c *count) unknownIn(logs []followedLog) (unknown partitionSet) {
+	if c != nil && c.whole {
+		return 0
+	}
+	for partition, log := range logs {
+		if c == nil || !c.shares[partition].knownAt(log.Seq) {
+			unknown |= 1 << partition
+		}
+	}
+	if unknown == 0 {
+		c.whole = true
+	}
+	return unknown
+}
+
+// without is the sum of the other partitions' shares.
+func (c *count) without(partitions partitionSet) int64 {
+	if c == nil {
+		return 0
+	}
+	sum := c.sum
+	for ; partitions != 0; partitions &= partitions - 1 {
+		sum -= c.shares[bits.TrailingZeros32(uint32(partitions))].thumbs
+	}
+	return sum
+}
+
 func newMemory(partitions int) *memory {
 	return &memory{
 		logs:   make([]followedLog, partitions),
-		counts: newRecent(countBytes, func(note thumb.NoteID, shares []counter) int { return entryBytes + len(note) + 16*len(shares) }),
+		counts: newRecent(countBytes, func(note thumb.NoteID, c *count) int { return entryBytes + len(note) + 16*len(c.shares) }),
 		pairs:  newRecent(pairBytes, func(pair thumb.Pair, _ *counter) int { return entryBytes + len(pair.Note) }),
 		windows: newRecent(windowBytes, func(_ thumb.UserID, windows []*window) (bytes int) {
 			for _, w := range windows {
@@ -73,15 +109,13 @@ func (m *memory) follow(partition int, tail Tail) {
 	}
 	for i, change := range changes {
 		seq := tail.After + int64(i) + 1
-		count := func(c *counter) {
-			if c.knownAt(seq - 1) {
-				c.thumbs += change.Delta()
-			}
+		if c := m.counts.peek(change.Note); c != nil && c.shares[partition].knownAt(seq-1) {
+			c.shares[partition].thumbs += change.Delta()
+			c.sum += change.Delta()
 		}
-		if shares := m.counts.peek(change.Note); shares != nil {
-			count(&shares[partition])
+		if active := m.pairs.peek(change.Pair); active.knownAt(seq - 1) {
+			active.thumbs += change.Delta()
 		}
-		count(m.pairs.peek(change.Pair))
 		for _, w := range m.windows.peek(change.User) {
 			if w.readAt < seq {
 				w.apply(change)
@@ -98,31 +132,23 @@ func (m *memory) accepts(partition int, at Position) bool {
 // states sums the shares of the current partitions for which all is known, and returns the others.
 func (m *memory) states(current partitionSet, user thumb.UserID, notes []thumb.NoteID) (states []thumb.State, missing partitionSet) {
 	states = make([]thumb.State, len(notes))
-	counts, own := make([][]counter, 0, 128), m.partitionOf(user)
-	for i, note := range notes {
-		shares := m.counts.get(note)
-		counts = append(counts, shares)
-		for partition := range m.logs {
-			if !current.has(partition) || shares == nil || !shares[partition].knownAt(m.logs[partition].Seq) {
-				missing |= 1 << partition
-			}
-		}
+	counts, own := make([]*count, 0, 128), m.partitionOf(user)
+	for _, note := range notes {
+		counts = append(counts, m.counts.get(note))
+	}
+	for i, c := range counts {
+		missing |= c.unknownIn(m.logs) | (1<<len(m.logs)-1)&^current
 		if user == thumb.Anyone {
 			continue
 		}
-		if active := m.pairs.get(thumb.Pair{User: user, Note: note}); active.knownAt(m.logs[own].Seq) {
+		if active := m.pairs.get(thumb.Pair{User: user, Note: notes[i]}); active.knownAt(m.logs[own].Seq) {
 			states[i].On = active.thumbs > 0
 		} else {
 			missing |= 1 << own
 		}
 	}
-	for i, shares := range counts {
-		states[i].On = states[i].On && !missing.has(own)
-		for partition, share := range shares {
-			if !missing.has(partition) {
-				states[i].Count += share.thumbs
-			}
-		}
+	for i, c := range counts {
+		states[i] = thumb.State{On: states[i].On && !missing.has(own), Count: c.without(missing)}
 	}
 	return states, missing
 }
@@ -134,13 +160,14 @@ func (m *memory) keepStates(partition int, at Position, user thumb.UserID, notes
 		return
 	}
 	for i, note := range notes {
-		shares := m.counts.get(note)
-		if shares == nil {
-			shares = make([]counter, len(m.logs))
-			m.counts.put(detach(note), shares)
+		c := m.counts.get(note)
+		if c == nil {
+			c = &count{shares: make([]counter, len(m.logs))}
+			m.counts.put(detach(note), c)
 		}
-		if shares[partition].next == 0 {
-			shares[partition] = counter{states[i].Count, at.Seq + 1}
+		if c.shares[partition].next == 0 {
+			c.shares[partition] = counter{states[i].Count, at.Seq + 1}
+			c.sum += states[i].Count
 		}
 		if user != thumb.Anyone && m.pairs.get(thumb.Pair{User: user, Note: note}) == nil {
 			active := &counter{next: at.Seq + 1}
