@@ -31,10 +31,7 @@ func (o *Object) Int(name string, value int64) { o.json = strconv.AppendInt(o.na
 func (o *Object) Bool(name string, value bool) { o.json = strconv.AppendBool(o.name(name), value) }
 
 // Time adds a time.
-func (o *Object) Time(name string, value thumb.Time) {
-	o.json, _ = value.AppendText(append(o.name(name), '"')) // it never fails
-	o.json = append(o.json, '"')
-}
+func (o *Object) Time(name string, value thumb.Time) { o.json = appendTime(o.name(name), value) }
 
 func (o *Object) raw(name string, json []byte) { o.json = append(o.name(name), json...) }
 
@@ -60,6 +57,11 @@ func (o *Object) name(name string) []byte {
 		json = append(json, ',')
 	}
 	return append(append(append(json, '"'), name...), '"', ':')
+}
+
+func appendTime(json []byte, t thumb.Time) []byte {
+	json, _ = t.AppendText(append(json, '"')) // it never fails
+	return append(json, '"')
 }
 
 // separators end a line in older JavaScript, so encoding/json escapes them too.

@@ -1,6 +1,8 @@
 package httpapi
 
 import (
+	"strconv"
+
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -25,22 +27,28 @@ func PageOf[T any](page paging.Page[T], err error, fields func(*Object, T)) (Fie
 	}, err
 }
 
-// Card adds the fields of a card that has its note.
+// Card adds the fields of a card that has its note. Lists are made of these, so it
+// writes each name as one constant, and the time of an unedited note once.
 func (o *Object) Card(card thumb.Card) {
-	var public int64
+	public := byte('0')
 	if card.Public {
-		public = 1
+		public = '1'
 	}
-	o.Text("id", string(card.ID))
-	o.Int("userId", int64(card.Author))
-	o.Text("userName", card.AuthorName)
-	o.Text("noteTitle", card.Title)
-	o.Text("noteIntroduction", card.Introduction)
-	o.Int("isPublic", public)
-	o.Time("createTime", card.Created)
-	o.Time("updateTime", card.Updated)
-	o.Int("thumbNum", card.Count)
-	o.Bool("hasThumb", card.On)
+	json := appendText(o.name("id"), string(card.ID))
+	json = strconv.AppendInt(append(json, `,"userId":`...), int64(card.Author), 10)
+	json = appendText(append(json, `,"userName":`...), card.AuthorName)
+	json = appendText(append(json, `,"noteTitle":`...), card.Title)
+	json = appendText(append(json, `,"noteIntroduction":`...), card.Introduction)
+	json = append(append(append(json, `,"isPublic":`...), public), `,"createTime":`...)
+	start := len(json)
+	json = appendTime(json, card.Created)
+	if created := json[start:]; card.Updated == card.Created {
+		json = append(append(json, `,"updateTime":`...), created...)
+	} else {
+		json = appendTime(append(json, `,"updateTime":`...), card.Updated)
+	}
+	json = strconv.AppendInt(append(json, `,"thumbNum":`...), card.Count, 10)
+	o.json = strconv.AppendBool(append(json, `,"hasThumb":`...), card.On)
 }
 
 // Note has the fields that Object.Card writes, for a host's own replies.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -56,6 +57,7 @@ func (s cacheSource) Summaries(ctx context.Context, ids []thumb.NoteID) (map[thu
 				n := new(thumb.Note)
 				row := cache.Row[thumb.Note]{Value: n}
 				err := rows.Scan(&n.ID, &n.Author, &n.AuthorName, &n.Title, &n.Introduction, &n.Public, &n.Created, &n.Updated, &row.Revision)
+				pack((*string)(&n.ID), &n.AuthorName, &n.Title, &n.Introduction)
 				found[n.ID] = row
 				return err
 			})
@@ -65,6 +67,18 @@ func (s cacheSource) Summaries(ctx context.Context, ids []thumb.NoteID) (map[thu
 		}
 		return nil
 	})
+}
+
+// pack moves texts into one allocation, which is smaller and quicker to read than several.
+func pack(texts ...*string) {
+	all := make([]string, len(texts))
+	for i, text := range texts {
+		all[i] = *text
+	}
+	rest := strings.Join(all, "")
+	for _, text := range texts {
+		*text, rest = rest[:len(*text)], rest[len(*text):]
+	}
 }
 
 // validIDs copies the ids that a note can have. MySQL refuses to compare others with its ASCII column.
