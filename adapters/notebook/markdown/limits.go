@@ -12,22 +12,20 @@ import (
 // cost minutes and gigabytes. These limits are far above what people write, and
 // markup beyond them stays text.
 const (
-	maxDepth     = 24         // of blocks within blocks
-	maxWork      = 20_000_000 // for one note, roughly in bytes looked at
-	cellWork     = 1000
-	maxLinkBytes = 1 << 20 // bytes of addresses, which references can repeat
+	maxDepth     = 24         // of blocks within blocks, and of HTML tags within tags
+	maxWork      = 40_000_000 // for one note, roughly in nodes or lines looked at
+	bytesPerWork = 4          // scanning bytes is cheaper than following nodes
+	maxCells     = 60_000     // in all tables, whose short rows are filled up to the header's width
+	maxLinkBytes = 1 << 20    // bytes of addresses, which references can repeat
 )
 
-var workKey = parser.NewContextKey()
+// allowance is what one note has left of its limits.
+type allowance struct{ work, cells int }
 
-// spend takes work from the note's allowance, and reports whether that much was left.
-func spend(pc parser.Context, work int) bool {
-	spent := pc.ComputeIfAbsent(workKey, func() any { return new(int) }).(*int)
-	if work > maxWork-*spent {
-		return false
-	}
-	*spent += work
-	return true
+// spend takes work from the allowance, and reports whether that much was left.
+func (a *allowance) spend(work int) bool {
+	a.work -= work
+	return a.work >= 0
 }
 
 // depthLimit opens no container beyond maxDepth: each one is consulted for every line.
@@ -40,30 +38,62 @@ func (s depthLimit) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	return s.BlockParser.Open(parent, reader, pc)
 }
 
-// markLimit charges each mark the length of its block, all of which may be searched for its partner.
-type markLimit struct{}
-
-func (markLimit) Trigger() []byte { return []byte("[]!*_~`<") }
-
-func (markLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	lines := parent.Lines()
-	if spend(pc, lines.At(lines.Len()-1).Stop-lines.At(0).Start) {
-		return nil
-	}
-	_, rest := block.PeekLine()
-	block.Advance(1)
-	return ast.NewTextSegment(rest.WithStop(rest.Start + 1))
+type closingParser interface {
+	parser.InlineParser
+	parser.CloseBlocker
 }
 
-// tableLimit charges a table for its cells, since short rows are filled up to the header's width.
-type tableLimit struct{ parser.ParagraphTransformer }
+// linkLimit charges a closing bracket for the searches that goldmark makes from it.
+type linkLimit struct{ closingParser }
 
-func (t tableLimit) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	lines, bars := paragraph.Lines(), 0
-	for _, line := range lines.Sliced(0, lines.Len()) {
-		bars = max(bars, bytes.Count(line.Value(reader.Source()), []byte("|")))
+func (l linkLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	state := stateOf(pc)
+	if state.work < 0 {
+		return nil
 	}
-	if bars > 0 && spend(pc, lines.Len()*(bars+1)*cellWork) {
-		t.ParagraphTransformer.Transform(paragraph, reader, pc)
+	line, _ := block.PeekLine()
+	if line[0] != ']' || !pc.IsInLinkLabel() {
+		return l.closingParser.Parse(parent, block, pc)
+	}
+	nodes, lastMark := parent.ChildCount(), pc.LastDelimiter()
+	link := l.closingParser.Parse(parent, block, pc)
+	if pc.LastDelimiter() != lastMark { // emphasis in the label is matched by a walk through the block
+		state.spend(2 * nodes)
+	}
+	if link == nil || !bytes.HasPrefix(line, []byte("](")) { // the label was looked up, line by line
+		state.spend(parent.Lines().Len() / bytesPerWork)
+	}
+	if link == nil && bytes.HasPrefix(line, []byte("](")) {
+		state.spend(len(line) / bytesPerWork)
+	}
+	return link
+}
+
+// parseCodeSpan charges backticks without a partner for the search to the end of their block.
+func parseCodeSpan(parent ast.Node, block text.Reader, state *parseState) ast.Node {
+	if state.work < 0 {
+		return nil
+	}
+	node := parser.NewCodeSpanParser().Parse(parent, block, state)
+	if unpaired, ok := node.(*ast.Text); ok {
+		lines := parent.Lines()
+		state.spend(lines.Len() + (lines.At(lines.Len()-1).Stop-unpaired.Segment.Start)/bytesPerWork)
+	}
+	return node
+}
+
+// definitionLimit charges for link definitions, each of which copies the lines of its paragraph.
+type definitionLimit struct{}
+
+func (definitionLimit) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines, work := paragraph.Lines(), 0
+	for _, line := range lines.Sliced(0, lines.Len()) {
+		if bytes.Contains(line.Value(reader.Source()), []byte("]:")) {
+			work += lines.Len()
+		}
+	}
+	if state := stateOf(pc); work > 0 && work <= state.work {
+		state.spend(work)
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
 	}
 }

@@ -1,94 +1,81 @@
-// Package markdown turns a note's text into HTML that is safe to put in a page, and
-// into the plain excerpt that lists show. The work for one note is bounded.
+// Package markdown is the one place that understands a note's text. It renders the text as HTML that is
+// safe to put in a page, reads its words, tags and front matter, and edits its task boxes and links.
+// Whatever does not work as markup is shown as typed, and the work for one note is bounded.
 package markdown
 
 import (
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
-// converter reads GitHub's Markdown without its HTML, which therefore stays text.
-var converter = goldmark.New(
-	goldmark.WithParser(parser.NewParser(
-		parser.WithBlockParsers(inOrder(
-			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), depthLimit{parser.NewListParser()}, parser.NewListItemParser(),
-			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
-			depthLimit{parser.NewBlockquoteParser()}, parser.NewParagraphParser(),
-		)...),
-		parser.WithInlineParsers(inOrder(
-			markLimit{}, parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewEmphasisParser(),
-		)...),
-		parser.WithParagraphTransformers(inOrder(parser.LinkReferenceParagraphTransformer, tableLimit{extension.NewTableParagraphTransformer()})...),
-		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer(), embedder{})...),
-	)),
-	goldmark.WithExtensions(extension.Strikethrough, extension.Linkify, extension.TaskList),
-	goldmark.WithRendererOptions(html.WithHardWraps(), renderer.WithNodeRenderers(inOrder(
-		// The content security policy forbids the style attribute, which is the default.
-		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-	)...)),
+// document is a parsed note. Positions in its tree count from the start of source.
+type document struct {
+	front  FrontMatter
+	prefix string // what precedes source: front matter or a byte order mark
+	source []byte
+	root   ast.Node
+	state  *parseState
+}
+
+const byteOrderMark = "\ufeff"
+
+func parse(source string) *document {
+	front, body, _ := SplitFrontMatter(source)
+	body = strings.TrimPrefix(body, byteOrderMark)
+	d := &document{front: front, prefix: source[:len(source)-len(body)], source: []byte(body)}
+	d.state = &parseState{Context: parser.NewContext(), allowance: &allowance{work: maxWork, cells: maxCells}}
+	d.root = noteParser.Parse(text.NewReader(d.source), parser.WithContext(d.state))
+	return d
+}
+
+// parseState is goldmark's context for one note, with what this package's parsers add to it.
+type parseState struct {
+	parser.Context
+	*allowance
+	tasks     []*taskBox           // in source order
+	footnotes map[string]*footnote // the first of each label
+}
+
+func stateOf(pc parser.Context) *parseState { return pc.(*parseState) }
+
+var noteParser = parser.NewParser(
+	parser.WithBlockParsers(inOrder[parser.BlockParser](
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), depthLimit{parser.NewListParser()},
+		parser.NewListItemParser(), detailsLineParser{}, parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
+		parser.NewFencedCodeBlockParser(), depthLimit{parser.NewBlockquoteParser()},
+		depthLimit{footnoteParser{extension.NewFootnoteBlockParser()}}, parser.NewParagraphParser(),
+	)...),
+	parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](definitionLimit{}, tableTransformer{})...),
+	parser.WithInlineParsers(inlineParsers...),
 )
 
-func inOrder(parts ...any) (ranked []util.PrioritizedValue) {
+var inlineParsers = inOrder[parser.InlineParser](
+	inline{"[", parseTaskBox}, inline{"[", parseFootnoteMark}, inline{"![", parseWikiLink},
+	linkLimit{parser.NewLinkParser().(closingParser)}, inline{"`", parseCodeSpan},
+	inline{"<", parseHTMLTag}, parser.NewAutoLinkParser(), inline{":.@", parseAddress},
+	inline{"*_~", parseEmphasis}, inline{"#", parseHashtag},
+)
+
+func inOrder[T any](parts ...T) (ranked []util.PrioritizedValue) {
 	for i, part := range parts {
 		ranked = append(ranked, util.Prioritized(part, i+1))
 	}
 	return ranked
 }
 
-// Render returns a note's text as HTML that can run no script and load nothing.
-func Render(source string) (string, error) {
-	var out strings.Builder
-	err := converter.Convert([]byte(source), &out)
-	return out.String(), err
+// inline makes a parser of a function, which is tried at each trigger and returns nil to decline.
+type inline struct {
+	triggers string
+	parse    func(parent ast.Node, block text.Reader, state *parseState) ast.Node
 }
 
-// embedder fits a note into the page around it. Its headings rank below the title, and
-// its images become links, so that reading a note makes the browser fetch nothing.
-type embedder struct{}
+func (p inline) Trigger() []byte { return []byte(p.triggers) }
 
-func (embedder) Transform(document *ast.Document, _ text.Reader, _ parser.Context) {
-	var links []ast.Node
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			switch node := node.(type) {
-			case *ast.Heading:
-				node.Level = min(node.Level+1, 6)
-			case *ast.Link, *ast.AutoLink, *ast.Image:
-				links = append(links, node)
-			}
-		}
-		return ast.WalkContinue, nil
-	})
-	room := maxLinkBytes
-	for _, node := range links {
-		if image, ok := node.(*ast.Image); ok {
-			node = linkTo(image)
-		}
-		node.SetAttributeString("rel", "nofollow ugc")
-		if link, ok := node.(*ast.Link); ok {
-			room -= len(link.Destination) + len(link.Title)
-			if room < 0 {
-				link.Destination, link.Title = nil, nil
-			}
-		}
-	}
-}
-
-func linkTo(image *ast.Image) *ast.Link {
-	link := ast.NewLink()
-	link.Destination, link.Title = image.Destination, image.Title
-	link.AppendChild(link, ast.NewString([]byte("🖼 ")))
-	for image.HasChildren() {
-		link.AppendChild(link, image.FirstChild())
-	}
-	image.Parent().ReplaceChild(image.Parent(), image, link)
-	return link
+func (p inline) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	return p.parse(parent, block, stateOf(pc))
 }

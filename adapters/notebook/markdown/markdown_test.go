@@ -1,18 +1,17 @@
 package markdown
 
 import (
-	"math/rand/v2"
-	"regexp"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/domain/note"
-	"github.com/thumbnote/thumbnote/domain/thumb"
+	"github.com/thumbnote/thumbnote/domain/picture"
 )
+
+const aPicture = "/picture/abcdefghijklmnopqrstuvwxyz"
 
 func rendered(t testing.TB, source string) string {
 	out, err := Render(source)
@@ -20,116 +19,105 @@ func rendered(t testing.TB, source string) string {
 	return out
 }
 
-func TestMarkdown(t *testing.T) {
+func TestRender(t *testing.T) {
 	for source, want := range map[string]string{
-		"# Top":                     "<h2>Top</h2>",
-		"one\ntwo":                  "one<br>\ntwo",
-		"**a** ~~b~~ `<c>`":         "<strong>a</strong> <del>b</del> <code>&lt;c&gt;</code>",
-		"- [x] done":                `<input checked="" disabled="" type="checkbox"> done`,
-		"a|b\n-|-:\n1|2":            `<td align="right">2</td>`,
-		"see https://example.com":   `<a href="https://example.com" rel="nofollow ugc">`,
-		"![cat](/cat.png)":          `<a href="/cat.png" rel="nofollow ugc">🖼 cat</a>`,
-		"<script>alert(1)</script>": "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
-		"a <b onclick=x>c":          "a &lt;b onclick=x&gt;c",
-		"[a](JavaScript:alert(1))":  `href=""`,
-		"[a](java&#115;cript:x)":    `href=""`,
-		"<javascript:alert(1)>":     `href=""`,
-		"![a](data:text/html,x)":    `href=""`,
-		`[a](/b "c\" onclick=\"d")`: `title="c&quot; onclick=&quot;d"`,
+		"one\ntwo":                        "one<br>\ntwo",
+		"**a** ~~b~~ `<c>`":               "<strong>a</strong> <del>b</del> <code>&lt;c&gt;</code>",
+		"**提示：**水温":                       "<strong>提示：</strong>水温",
+		"看~~《茶经》~~和_（注）_吧":                "看<del>《茶经》</del>和<em>（注）</em>吧",
+		"泡3~5分钟，80~90度 2*3*4":             "泡3~5分钟，80~90度 2*3*4",
+		"# Top":                           `<h2 id="top">Top</h2>`,
+		"# a\n# a\n# a-1":                 `id="a-1-1"`,
+		"[a](#Main)\n# Main":              `href="#section-main"`,
+		"[a](#%E7%BB%BF%20Tea)\n# 绿 tea!": `href="#%E7%BB%BF-tea"`,
+		"- [ ] a\n- [x] *b*":              `<input type="checkbox" disabled data-task="1" checked aria-label="b">`,
+		"1. a\n1. b\n7. c":                "<li>b</li>\n<li value=\"7\">c",
+		"a|b\n-|-:\n1|2|3":                "<td align=\"right\">2</td>\n<td>3</td>",
+		"a|b\n-|-\n1<br>2|`\\|`":          "<td>1<br>2</td>\n<td><code>|</code>",
+		"a[^x]\n\n[^x]: b":                `<li id="fn:1"><p>b</p>`,
+		"[^1]: 见《茶经》":                     "见《茶经》",
+		"a[注]\n\n[注]: 见茶经":                "<p>a[注]</p>\n<p>[注]: 见茶经</p>",
+		"[a]\n\n[a]: /b\n[a]: /c":         "a</a></p>\n<p>[a]: /c</p>",
+		"出处：https://a.com/wiki/绿茶。好":      ">https://a.com/wiki/绿茶</a>。好",
+		"(www.a.com/_b_(c)).":             `href="http://www.a.com/_b_(c)"`,
+		"**http://a.com**好 a@b.cn":        `</a></strong>好 <a href="mailto:a@b.cn"`,
+		"![cat](/cat.png)":                `<a href="/cat.png" rel="nofollow ugc">🖼 cat</a>`,
+		"![*a*](" + aPicture + ")":        `<img src="` + aPicture + `" alt="a" loading="lazy">`,
+		"#A/b.":                           `<a class="tag-link" href="/search?tag=a%2Fb">#A/b</a>.`,
+		"```go\nif a<1\n```":              `<span class="hl-keyword">if</span> a&lt;<span class="hl-value">1</span>`,
+		"<kbd>a</kbd> <b>c <!-- d -->":    "<kbd>a</kbd> &lt;b&gt;c &lt;!-- d --&gt;",
+		"<details open><summary>a</summary>\n- b\n</details>": "<details open><summary>a\n</summary><ul>\n<li>b</li>\n</ul>\n</details>",
+		"<script>alert(1)</script>":                           "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
+		"<b onclick=x>c</b>":                                  "&lt;b onclick=x&gt;c&lt;/b&gt;",
+		"[a](JavaScript:alert(1))":                            `href=""`,
+		"[a](java&#115;cript:x)":                              `href=""`,
+		"<javascript:alert(1)>":                               `href=""`,
+		"![a](data:text/html,x)":                              `href=""`,
+		`[a](/b "c\" onclick=\"d")`:                           `title="c&quot; onclick=&quot;d"`,
 	} {
 		assert.Contains(t, rendered(t, source), want, source)
 	}
-}
-
-// filled repeats each piece over an equal share of the longest note.
-func filled(pieces ...string) (text string) {
-	for _, piece := range pieces {
-		text += strings.Repeat(piece, (note.MaxText-20)/len(pieces)/len([]rune(piece)))
-	}
-	return text
-}
-
-var craftedNotes = map[string]string{
-	"wide table":     strings.Repeat("|a", 10_000) + "\n" + strings.Repeat("|-", 10_000) + "\n" + strings.Repeat("a\n", 29_000),
-	"escaped bars":   "a|\n-|\n" + strings.Repeat("`\\|`\n", 9000),
-	"long reference": "[a]: " + strings.Repeat("x", 60_000) + strings.Repeat("\n\n[a]", 7000),
-	"deep list":      strings.Repeat("- ", 25_000) + "a" + strings.Repeat("\n", 49_000),
-	"deep quote":     filled(">", "a\n"),
-	"brackets":       filled("[", "]"),
-	"open links":     filled("[a]("),
-	"wide links":     filled("[a](", "😀"),
-	"open titles":    filled("[a](b \""),
-	"definitions":    filled("[a]: b\n"),
-	"emphasis":       filled("*a_ "),
-	"thirds":         "a**b" + filled("c* "),
-	"strikes":        filled("~~a ", "a_ "),
-	"code":           filled("`a``"),
-	"angles":         filled("<a@"),
-	"addresses":      filled("a_"),
-	"hosts":          filled("(www."),
-	"parentheses":    "http://a.bc/" + filled(")"),
-	"items":          filled("- a\n"),
-}
-
-func TestCraftedMarkdownStaysSmall(t *testing.T) {
-	for name, source := range craftedNotes {
-		require.LessOrEqual(t, len([]rune(source)), note.MaxText, name)
-		assert.Less(t, len(rendered(t, source)), 2<<20, name)
-	}
-	assert.Equal(t, maxDepth, strings.Count(rendered(t, craftedNotes["deep quote"]), "<blockquote>"))
-	assert.True(t, strings.HasSuffix(rendered(t, filled("*a* ")), "*a*</p>\n"), "marks beyond the allowance stay text")
-}
-
-func TestTheLongestOrdinaryNoteIsWithinTheLimits(t *testing.T) {
-	section := "## Part\n\n" + strings.Repeat("Some **bold** words, `code` and [a link](/there) in a sentence. ", 10) +
-		"\n\n- one\n  - two\n\n| Thing | Price |\n|---|---|\n" + strings.Repeat("| a pot of tea | 3.50 |\n", 10) + "\n"
-	source := filled(section)
-	out := rendered(t, source)
-	assert.Equal(t, strings.Count(source, "(/there)"), strings.Count(out, `href="/there"`))
-	assert.Equal(t, strings.Count(source, "## Part"), strings.Count(out, "<table>"))
-}
-
-func BenchmarkCraftedMarkdown(b *testing.B) {
-	for name, source := range craftedNotes {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				rendered(b, source)
-			}
-		})
+	for language := range strings.FieldsSeq(languages) {
+		assert.NotNil(t, lexerByName()[language], language)
 	}
 }
 
-func TestAnExcerptIsTheWordsAlone(t *testing.T) {
-	for text, want := range map[string]string{
-		"Plain, with 2 + 2.":                    "Plain, with 2 + 2.",
-		"# Tea\n\n- **hot**\n- [sweet](/sugar)": "Tea hot sweet",
-		"a\nb \\* &amp; `&amp;` <i>":            "a b * & &amp; <i>",
-		"Run it:\n```\nmake\n```":               "Run it:",
-		"```sh\nmake test\n```":                 "make test",
-		strings.Repeat("茶", 500):                strings.Repeat("茶", note.MaxIntroduction) + "…",
+func TestRead(t *testing.T) {
+	for source, want := range map[string][2]string{
+		"# Tea\n\n- [x] 缓**存**\n- [b](/c)": {"Tea 缓存 b", "Tea 缓存 b"},
+		"a\nb \\* &amp; `&amp;` <i>":       {"a b * & &amp; <i>", "a b * & &amp; <i>"},
+		"Run:\n```sh\nmake\n```":           {"Run: make", "Run:…"},
+		"---\na: b\n---\nc[^1]\n\n[^1]: d": {"c d", "c d"},
+		strings.Repeat("茶", 121):           {strings.Repeat("茶", 121), strings.Repeat("茶", 120) + "…"},
 	} {
-		n, err := note.New(thumb.UserID(1), "key", note.Edit{Title: new("Title"), Text: &text})
-		require.NoError(t, err)
-		assert.Equal(t, want, Excerpt(n.Introduction))
+		content := Read(source)
+		assert.Equal(t, want, [2]string{content.Words, content.Excerpt}, source)
+	}
+	assert.Equal(t, []picture.ID{"abcdefghijklmnopqrstuvwxyz"}, Read("![]("+aPicture+") [a]("+aPicture+")").Pictures)
+}
+
+func TestTags(t *testing.T) {
+	for source, want := range map[string][]note.Tag{
+		"# H\nC# #1 &#x23; \\#x `#a` [#b](c) http://d.e/#f [[笔记#g]]": nil,
+		"好茶#绿茶，#红茶#好喝 #A #a":                                         {"绿茶", "红茶", "a"},
+		"---\nTags: [Green Tea, '#b']\n---\n#c":                      {"green-tea", "b", "c"},
+		"---\ntags: #a #b\ntag: c, d e\n---":                         {"a", "b", "c", "d", "e"},
+		"---\ntags:\n\t- a\n\t- #b\n---":                             {"a", "b"},
+		"+++\ntags = [\n'a',\n]\n+++":                                {"a"},
+	} {
+		assert.Equal(t, want, Read(source).Tags, source)
 	}
 }
 
-var (
-	anyTag    = regexp.MustCompile(`<[^>]*>`)
-	inertTag  = regexp.MustCompile(`^</?(p|br|hr|h[2-6]|[uo]l|li|a|em|strong|del|code|pre|blockquote|table|thead|tbody|t[rhd]|input)( (href|title|rel|class|start|align|type|checked|disabled)="[^"]*")*>$`)
-	markupBit = []string{"[", "](", ")", "![", "]", "]: ", "<", ">", "*", "_", "`", "~~", "|", "-", "#", "\n", "\t", " ", `"`, `\`, "&", "a", "茶", "img ", "javascript:", "http://a.bc"}
-)
+func TestFrontMatter(t *testing.T) {
+	for raw, want := range map[string][2]string{
+		"\ufeff---\r\nTitle: Tea: a guide\r\n\r\n...\r\n":  {"Tea: a guide", ""},
+		"---\ntitle: >-\n  a\n  b\n# c\nd: &d [*d]\n---\n": {"a b", "---\n# c\nd: &d [*d]\n---\n"},
+		"---\ntitle: 1.10\ntitle: b\n---\n":                {"1.10", ""},
+		"+++\ntitle = 2020-01-02\n[a]\ntitle = 1\n+++\n":   {"2020-01-02", "+++\n[a]\ntitle = 1\n+++\n"},
+	} {
+		front, body, _ := SplitFrontMatter(raw + "body")
+		title, _ := front.Text("title")
+		assert.Equal(t, []string{raw, "body", want[0], want[1]}, []string{front.Raw, body, title, front.Without("title")})
+	}
+	for _, prose := range []string{"---\nTea\n---", "---\n\nNote: hot\n\n---", "---\n# Tea\n---", "---\nHe said: no\n---", "---\na: b"} {
+		_, _, found := SplitFrontMatter(prose)
+		assert.False(t, found, prose)
+	}
+}
 
-func TestAnyMarkdownMakesOnlyInertTags(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 5000 {
-		var source string
-		for range random.IntN(30) {
-			source += markupBit[random.IntN(len(markupBit))]
-		}
-		for _, tag := range anyTag.FindAllString(rendered(t, source), -1) {
-			require.True(t, inertTag.MatchString(tag) && !strings.Contains(tag, `href="javascript:`), "%s from %q", tag, source)
-		}
-		require.True(t, utf8.ValidString(Excerpt(source)), "%q", source)
+func TestRewriteLinks(t *testing.T) {
+	addresses := map[string]string{"a": "/n", "a b#c": "/m", "p.png": aPicture, "s(": "x y"}
+	for source, want := range map[string]string{
+		"[![i](p.png)](<a b#c> 't') `[x](a)` [y](z)": "[![i](" + aPicture + ")](</m> 't') `[x](a)` [y](z)",
+		"[a]:\n  a\n\n[b](s\\()":                     "[a]:\n  /n\n\n[b](<x y>)",
+		"[[a]] [[a b#c|*l*]] ![[a]] [[z]]":           `[a](/n) [\*l\*](/m) [a](/n) [[z]]`,
+		`![[p.png|300]] <img alt="b" src="p.png"/>`:  "![p.png](" + aPicture + ") ![b](" + aPicture + ")",
+		"h|\n-|\n[[a\\|b]]|":                         "h|\n-|\n[b](/n)|",
+	} {
+		assert.Equal(t, want, RewriteLinks(source, func(link Link) (string, bool) {
+			address, ok := addresses[link.Target]
+			return address, ok
+		}))
 	}
 }

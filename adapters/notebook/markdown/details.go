@@ -1,0 +1,89 @@
+package markdown
+
+import (
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// detailsLineParser makes a block of a line that begins with a <details> or <summary> tag.
+// Otherwise a closing tag straight after a list or table would become a part of it.
+type detailsLineParser struct{}
+
+func (detailsLineParser) Trigger() []byte { return []byte("<") }
+
+func (detailsLineParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, segment := reader.PeekLine()
+	tag, _ := scanHTMLTag(util.TrimLeftSpace(line))
+	if tag == nil || tag.safe == "" || !tag.isBlock() {
+		return nil, parser.NoChildren
+	}
+	if _, afterTag := parent.LastChild().(*ast.TextBlock); pc.BlockIndent() > 3 && !afterTag {
+		return nil, parser.NoChildren // indented code
+	}
+	segment = segment.TrimLeftSpace(reader.Source())
+	node := ast.NewTextBlock()
+	node.Lines().Append(segment.TrimRightSpace(reader.Source()))
+	reader.AdvanceToEOL()
+	return node, parser.NoChildren
+}
+
+func (detailsLineParser) Continue(ast.Node, text.Reader, parser.Context) parser.State {
+	return parser.Close
+}
+
+func (detailsLineParser) Close(ast.Node, text.Reader, parser.Context) {}
+
+func (detailsLineParser) CanInterruptParagraph() bool { return true }
+
+func (detailsLineParser) CanAcceptIndentedLine() bool { return true }
+
+// pairDetails activates the <details> and <summary> tags in a container's paragraphs, and lifts them
+// out to stand between the paragraphs, so that a pair can hold any blocks.
+func pairDetails(container ast.Node) {
+	var open openTags
+	var holders []ast.Node
+	for block := range children(container) {
+		if !isParagraph(block) {
+			continue
+		}
+		holds := false
+		for child := range children(block) {
+			if tag, ok := child.(*htmlTag); ok && tag.safe != "" && tag.isBlock() {
+				open.add(tag)
+				holds = true
+			}
+		}
+		if holds {
+			holders = append(holders, block)
+		}
+	}
+	for _, paragraph := range holders {
+		splitAtDetails(paragraph)
+	}
+}
+
+func splitAtDetails(paragraph ast.Node) {
+	container := paragraph.Parent()
+	var piece ast.Node
+	for child := range children(paragraph) {
+		if tag, ok := child.(*htmlTag); ok && tag.open != "" {
+			container.InsertBefore(container, paragraph, tag)
+			piece = nil
+			continue
+		}
+		if piece == nil {
+			if blank, ok := child.(*ast.Text); ok && blank.Segment.IsEmpty() {
+				continue
+			}
+			piece = ast.NewParagraph()
+			if tag, ok := paragraph.PreviousSibling().(*htmlTag); ok && tag.open == "<summary>" {
+				piece = ast.NewTextBlock()
+			}
+			container.InsertBefore(container, paragraph, piece)
+		}
+		piece.AppendChild(piece, child)
+	}
+	container.RemoveChild(container, paragraph)
+}

@@ -1,0 +1,83 @@
+package markdown
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	"golang.org/x/text/unicode/norm"
+)
+
+// pageID matches the ids of the pages around a note, which a heading must not take.
+var pageID = regexp.MustCompile(`^(?:main|thumbs|toast|tasks|total|problem|countdown|markdown|preview|drafts|note-.*|` +
+	`editor(?:-(?:buttons|problem|replace|saved|unanswered))?|draft-(?:discard|failed|restored)|saved-(?:text|title))$`)
+
+// Slug returns the id of a note's first heading with this text. It is the id that
+// GitHub gives, with "section-" in front if the page uses that one itself.
+func Slug(heading string) string { return avoidPageIDs(plainSlug(heading)) }
+
+func plainSlug(heading string) string {
+	return cmp.Or(strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return '-'
+		case unicode.Is(unicode.Variation_Selector, r): // the invisible part of an emoji
+			return -1
+		case isWordCharacter(r) || r == '-' || r == '_':
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFC.String(strings.TrimSpace(heading))), "section")
+}
+
+func avoidPageIDs(slug string) string {
+	if pageID.MatchString(slug) {
+		return "section-" + slug
+	}
+	return slug
+}
+
+// anchors holds the ids that headings have taken, each with the number of its repeats.
+type anchors map[string]int
+
+func (a anchors) has(id string) bool {
+	_, taken := a[id]
+	return taken
+}
+
+func (a anchors) add(heading string) string {
+	slug := plainSlug(heading)
+	first := avoidPageIDs(slug)
+	id := first
+	for a.has(id) {
+		a[first]++
+		id = avoidPageIDs(slug + "-" + strconv.Itoa(a[first]))
+	}
+	a[id] = 0
+	return id
+}
+
+// resolve points a link within the note at the heading that it means, however it spells that heading.
+func (a anchors) resolve(link *ast.Link) {
+	if len(link.Destination) < 2 || link.Destination[0] != '#' {
+		return
+	}
+	fragment := unescape(link.Destination[1:])
+	if decoded, err := url.PathUnescape(fragment); err == nil {
+		fragment = decoded
+	}
+	if id := Slug(fragment); a.has(id) {
+		link.Destination = []byte("#" + id)
+	}
+}
+
+// presentHeading ranks a heading below the page's title. Its link to itself stands beside it, not in its text.
+func presentHeading(heading *ast.Heading, id string) {
+	heading.Level = min(heading.Level+1, 6)
+	heading.SetAttributeString("id", id)
+	wrap(heading, `<div class="anchored">`, `<a class="anchor" href="#`+url.PathEscape(id)+`" aria-labelledby="`+id+"\"></a></div>\n")
+}

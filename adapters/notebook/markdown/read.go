@@ -1,0 +1,69 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/thumbnote/thumbnote/domain/note"
+	"github.com/thumbnote/thumbnote/domain/picture"
+)
+
+// Read returns what a note shows to a reader. The result shares no memory with the source.
+func Read(source string) note.Content {
+	d := parse(source).settle()
+	all := words{document: d}
+	all.add(d.root)
+	content := note.Content{Words: string(all.text), Tags: d.front.Tags()}
+	content.Excerpt = excerpt(content.Words, cmp.Or(all.introduction, len(all.text)))
+	seen := map[picture.ID]bool{}
+	walk(d.root, false, func(node ast.Node, inLink bool) {
+		var address []byte
+		switch node := node.(type) {
+		case *hashtag:
+			if !inLink && !node.inCode {
+				content.Tags = addTag(content.Tags, node.tag)
+			}
+			return
+		case *ast.Link:
+			address = node.Destination
+		case *ast.Image:
+			address = node.Destination
+		default:
+			return
+		}
+		if id, ok := pictureAt(address); ok && !seen[id] {
+			seen[id] = true
+			content.Pictures = append(content.Pictures, id)
+		}
+	})
+	return content
+}
+
+func addTag(tags []note.Tag, tag note.Tag) []note.Tag {
+	if len(tags) == note.MaxTags || slices.Contains(tags, tag) {
+		return tags
+	}
+	return append(tags, note.Tag(strings.Clone(string(tag))))
+}
+
+// excerpt returns the start of the words, from at most their first length bytes.
+func excerpt(words string, length int) string {
+	start := firstCharacters(words[:length], note.MaxIntroduction)
+	if len(start) < len(words) {
+		return strings.TrimRight(start, " .,，。、") + "…"
+	}
+	return strings.Clone(start)
+}
+
+func firstCharacters(s string, count int) string {
+	for i := range s {
+		if count == 0 {
+			return s[:i]
+		}
+		count--
+	}
+	return s
+}
