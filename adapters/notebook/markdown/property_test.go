@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// randomNotes yields seeded mixtures of markup, the extra pieces and the two letters Ж and 茶.
-func randomNotes(extra ...string) iter.Seq[string] {
-	pieces := append(extra, "Ж", "茶", "Ж", "茶", "\n", "\n", "\n\n", "\r\n", " ", "\t", "*", "**", "_", "~~", "`", "```", "|", "\n-|-\n",
+// randomNotes yields seeded mixtures of markup, the given pieces and the two letters Ж and 茶.
+func randomNotes(pieces ...string) iter.Seq[string] {
+	pieces = append(pieces, "Ж", "茶", "Ж", "茶", "\n", "\n", "\n\n", "\r\n", " ", "\t", "*", "**", "_", "~~", "`", "```", "|", "\n-|-\n",
 		"#", "# ", "> ", "- ", "1. ", "- [ ] ", "\\", "&", "：", "[", "]", "[^1]", "\n[^1]: ", "<b>", "</b>", "<br>",
 		"<details>", "</details>", "<summary>", "</summary>", "http://a.bc", "[a](/b)")
 	return func(yield func(string) bool) {
