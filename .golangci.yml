@@ -82,6 +82,10 @@ linters:
           deny:
             - pkg: github.com/thumbnote/thumbnote/domain/note
               desc: &ask-the-host the thumbs module asks its host through ports
+            - pkg: github.com/thumbnote/thumbnote/domain/picture
+              desc: *ask-the-host
+            - pkg: github.com/thumbnote/thumbnote/domain/search
+              desc: *ask-the-host
             - pkg: github.com/thumbnote/thumbnote/domain/account
               desc: *ask-the-host
             - pkg: github.com/thumbnote/thumbnote/application/notebook

@@ -2,10 +2,10 @@ package httpapi
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -35,19 +35,18 @@ func (r *Request) ReadBody(rule Rule) (err error) {
 	switch size := request.ContentLength; {
 	case size > limit:
 		return tooLarge(limit)
+	case rule.Streams:
+		request.Body = http.MaxBytesReader(r.Gin.Writer, request.Body, limit)
+		if r.Caller.ID > 0 {
+			_ = http.NewResponseController(r.Gin.Writer).SetReadDeadline(time.Now().Add(rule.Timeout))
+		}
 	case size >= 0 && size <= 4096: // the usual body, in one allocation
 		r.Body = make([]byte, size)
 		_, err = io.ReadFull(request.Body, r.Body)
 	default:
 		r.Body, err = io.ReadAll(http.MaxBytesReader(r.Gin.Writer, request.Body, limit))
 	}
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return tooLarge(limit)
-	}
-	if err != nil {
-		return errCutShort
-	}
-	return nil
+	return bodyFailure(err)
 }
 
 // discardBody skips what is left of a refused request's body. Otherwise the server

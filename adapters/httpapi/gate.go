@@ -48,6 +48,8 @@ type Rule struct {
 	Changes bool
 	// MaxBody is the size of the largest body, for a route that needs another than the usual.
 	MaxBody int64
+	// Streams leaves the body for the route to read, within its Timeout.
+	Streams bool
 }
 
 // Gate admits requests.

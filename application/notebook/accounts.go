@@ -9,6 +9,7 @@ import (
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/account"
 	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -21,6 +22,7 @@ type Accounts struct {
 	thumbs   *thumbs.Service
 
 	open          bool
+	quota         note.Quota
 	registrations RateLimiter
 	throttle      *passwordThrottle
 }
@@ -30,6 +32,7 @@ func NewAccounts(store AccountStore, sessions SessionStore, hasher Hasher, thumb
 	return &Accounts{
 		store: store, sessions: sessions, hasher: hasher, thumbs: thumbs,
 		open:          policy.OpenRegistration,
+		quota:         policy.quota(),
 		registrations: policy.limiter(newLimiter, registrationRate),
 		throttle:      newPasswordThrottle(policy, newLimiter),
 	}
@@ -95,24 +98,38 @@ func (a *Accounts) SignOut(ctx context.Context, token account.Token) error {
 	return a.sessions.End(ctx, token.Digest())
 }
 
+// PasswordChange is a request to replace a password.
+type PasswordChange struct {
+	Current, Next string
+	// MayRepeat lets it succeed if Next is the password already, as it is for the second click of a double click.
+	MayRepeat bool
+}
+
 // ChangePassword replaces a password, and signs its user out everywhere but in the given session.
-func (a *Accounts) ChangePassword(ctx context.Context, client netip.Addr, user account.Account, token account.Token, current, next string) error {
+func (a *Accounts) ChangePassword(ctx context.Context, client netip.Addr, user account.Account, token account.Token, change PasswordChange) error {
 	return a.throttle.run(ctx, client, user.Login, func() error {
-		hash, err := a.hash(ctx, "newPassword", next)
+		hash, err := a.hash(ctx, "newPassword", change.Next)
 		if err != nil {
 			return err
 		}
-		if err := a.confirm(ctx, user, current); err != nil {
+		err = a.confirm(ctx, user, change.Current)
+		if change.MayRepeat && errors.Is(err, account.ErrWrongPassword) {
+			err = a.confirm(ctx, user, change.Next)
+		}
+		if err != nil {
 			return err
 		}
 		return a.store.SetPassword(ctx, user.ID, hash, token.Digest())
 	})
 }
 
-// Delete removes a user with their notes at once, and their thumbs within seconds.
+// Delete removes a user with their notes at once, and their thumbs within seconds. It is safe to repeat.
 func (a *Accounts) Delete(ctx context.Context, client netip.Addr, user account.Account, password string) error {
 	return a.throttle.run(ctx, client, user.Login, func() error {
 		if err := a.confirm(ctx, user, password); err != nil {
+			if names, namesErr := a.store.Names(ctx, []thumb.UserID{user.ID}); namesErr == nil && len(names) == 0 {
+				return nil
+			}
 			return err
 		}
 		if err := a.thumbs.DeleteUser(ctx, user.ID); err != nil {
@@ -120,6 +137,18 @@ func (a *Accounts) Delete(ctx context.Context, client netip.Addr, user account.A
 		}
 		return a.store.Delete(ctx, user.ID)
 	})
+}
+
+// Storage returns how many bytes a user stores, and how many they may.
+func (a *Accounts) Storage(ctx context.Context, user thumb.UserID) (used int64, quota note.Quota, err error) {
+	used, err = a.store.Usage(ctx, user)
+	return used, a.quota, err
+}
+
+// Find returns the account with a login. It is for operators only.
+func (a *Accounts) Find(ctx context.Context, login string) (account.Account, error) {
+	credentials, err := a.store.Find(ctx, login)
+	return credentials.Account, err
 }
 
 // SetAdmin grants or revokes the admin role. It is for operators only.

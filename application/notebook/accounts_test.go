@@ -72,10 +72,10 @@ func TestChangingThePasswordEndsEveryOtherSession(t *testing.T) {
 	anna, here := f.signIn("anna")
 	_, elsewhere := f.signIn("anna")
 
-	require.ErrorIs(t, f.accounts.ChangePassword(f.ctx, home, anna, here, "a guess", "new password"), account.ErrWrongPassword)
+	require.ErrorIs(t, f.accounts.ChangePassword(f.ctx, home, anna, here, notebook.PasswordChange{Current: "a guess", Next: "new password"}), account.ErrWrongPassword)
 	require.Equal(t, anna, f.identify(elsewhere))
 
-	require.NoError(t, f.accounts.ChangePassword(f.ctx, home, anna, here, password, "new password"))
+	require.NoError(t, f.accounts.ChangePassword(f.ctx, home, anna, here, notebook.PasswordChange{Current: password, Next: "new password"}))
 	assert.Equal(t, anna, f.identify(here))
 	assert.Zero(t, f.identify(elsewhere))
 	assert.ErrorIs(t, f.trySignIn(home, "anna", password), account.ErrWrongPassword)

@@ -13,6 +13,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/gormstore"
+	"github.com/thumbnote/thumbnote/adapters/notebook/markdown"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
 	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/application/thumbs"
@@ -46,8 +47,8 @@ func newFixture(t *testing.T, policy notebook.Policy) *fixture {
 	app := fxtest.New(t, fx.NopLogger,
 		thumbsfx.Core(thumbsfx.Settings{Data: t.TempDir()}),
 		fx.Provide(func(stores *thumbsfx.Stores) thumbs.Host {
-			store = gormstore.New(stores.DB, nil, zap.NewNop())
-			return notebook.NewHost(store.Summaries, store.Accounts)
+			store = gormstore.New(stores.DB, nil, markdown.Read, zap.NewNop())
+			return notebook.NewHost(store.Summaries, store.Accounts, store.Search)
 		}),
 		fx.Populate(&f.host, &f.thumbs),
 	).RequireStart()
@@ -88,6 +89,11 @@ func (f *fixture) addNote(author thumb.UserID, title string, public bool) thumb.
 	id, err := f.notes.Add(f.ctx, author, "", note.Edit{Title: &title, Public: &public})
 	require.NoError(f.t, err)
 	return id
+}
+
+func (f *fixture) update(user thumb.UserID, id thumb.NoteID, version *note.Version, edit note.Edit) error {
+	_, err := f.notes.Update(f.ctx, user, id, version, edit)
+	return err
 }
 
 func requireKind(t *testing.T, kind fault.Kind, err error) {

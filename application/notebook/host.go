@@ -1,20 +1,26 @@
 package notebook
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/thumbnote/thumbnote/domain/note"
+	"github.com/thumbnote/thumbnote/domain/search"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// Host implements thumbs.Host. It shows the thumbs module only the notes that the viewer may see.
+// Host implements thumbs.Host and thumbs.Searcher. It shows the thumbs module only the notes that the viewer may see.
 type Host struct {
 	summaries SummaryStore
 	accounts  AccountStore
+	index     SearchStore
 }
 
 // NewHost returns a Host that reads from the given stores.
-func NewHost(summaries SummaryStore, accounts AccountStore) *Host { return &Host{summaries, accounts} }
+func NewHost(summaries SummaryStore, accounts AccountStore, index SearchStore) *Host {
+	return &Host{summaries, accounts, index}
+}
 
 // Notes implements thumbs.Host.
 func (h *Host) Notes(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]*thumb.Note, error) {
@@ -34,9 +40,18 @@ func (h *Host) Notes(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteI
 	return notes, nil
 }
 
-// Matching implements thumbs.Host.
+// Search implements thumbs.Searcher.
+func (h *Host) Search(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID, text string) ([]thumb.NoteID, error) {
+	query, err := search.Parse(text, "")
+	if err != nil {
+		return nil, err
+	}
+	return findAmong(ctx, h.index, viewer, ids, query)
+}
+
+// Matching implements thumbs.Host. It looks for the query in the raw text, without the spaces around it.
 func (h *Host) Matching(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID, query string) ([]thumb.NoteID, error) {
-	matches, err := h.summaries.Matching(ctx, ids, query)
+	matches, err := h.summaries.Matching(ctx, ids, cmp.Or(strings.TrimSpace(query), query))
 	if err != nil {
 		return nil, err
 	}

@@ -55,11 +55,11 @@ func TestEveryCheckOfAPasswordSharesOneCountOfWrongOnes(t *testing.T) {
 	anna, token := f.signIn("anna")
 	for range 5 {
 		require.NoError(t, f.trySignIn(home, "anna", password), "a right password is not counted")
-		require.ErrorIs(t, f.accounts.ChangePassword(f.ctx, home, anna, token, "a guess", "new password"), account.ErrWrongPassword)
+		require.ErrorIs(t, f.accounts.ChangePassword(f.ctx, home, anna, token, notebook.PasswordChange{Current: "a guess", Next: "new password"}), account.ErrWrongPassword)
 		require.ErrorIs(t, f.accounts.Delete(f.ctx, home, anna, "a guess"), account.ErrWrongPassword)
 	}
 	requireKind(t, fault.TooFast, f.trySignIn(home, "anna", password))
-	requireKind(t, fault.TooFast, f.accounts.ChangePassword(f.ctx, home, anna, token, password, "new password"))
+	requireKind(t, fault.TooFast, f.accounts.ChangePassword(f.ctx, home, anna, token, notebook.PasswordChange{Current: password, Next: "new password"}))
 	requireKind(t, fault.TooFast, f.accounts.Delete(f.ctx, home, anna, password))
 }
 
@@ -98,7 +98,7 @@ func TestAddsUpdatesAndDeletesShareOneRate(t *testing.T) {
 	f := newFixture(t, usual)
 	anna, bruno := f.addUser("anna"), f.addUser("bruno")
 	id := f.addNote(anna, "First", true)
-	require.NoError(t, f.notes.Update(f.ctx, anna, id, nil, note.Edit{}))
+	require.NoError(t, f.update(anna, id, nil, note.Edit{}))
 	require.ErrorIs(t, f.notes.Delete(f.ctx, anna, "missing"), thumb.ErrNoNote)
 	for range 500 - 3 { // a refused one counts too
 		_, err := f.notes.Add(f.ctx, anna, "", note.Edit{})
@@ -107,7 +107,7 @@ func TestAddsUpdatesAndDeletesShareOneRate(t *testing.T) {
 
 	_, err := f.notes.Add(f.ctx, anna, "", note.Edit{Title: new("One more")})
 	requireKind(t, fault.TooFast, err)
-	requireKind(t, fault.TooFast, f.notes.Update(f.ctx, anna, id, nil, note.Edit{}))
+	requireKind(t, fault.TooFast, f.update(anna, id, nil, note.Edit{}))
 	requireKind(t, fault.TooFast, f.notes.Delete(f.ctx, anna, id))
 	f.addNote(bruno, "Another user's", true)
 }
@@ -119,14 +119,14 @@ func TestTheQuotaCountsEachAuthorsBytes(t *testing.T) {
 	anna := f.addUser("anna")
 	first, second := f.addNote(anna, "a", true), f.addNote(anna, "b", true)
 	write := func(id thumb.NoteID, text string) error {
-		return f.notes.Update(f.ctx, anna, id, nil, note.Edit{Text: &text})
+		return f.update(anna, id, nil, note.Edit{Text: &text})
 	}
 
 	require.NoError(t, write(first, "茶叶"), "six bytes fill the quota exactly")
 	requireKind(t, fault.TooLarge, write(second, "x"))
-	_, text, err := f.notes.Get(f.ctx, anna, second)
+	_, stored, err := f.notes.Get(f.ctx, anna, second)
 	require.NoError(t, err)
-	assert.Empty(t, text, "a refused write changes nothing")
+	assert.Empty(t, stored.Text, "a refused write changes nothing")
 	f.addNote(f.addUser("bruno"), "c", true)
 
 	require.NoError(t, write(first, "茶"))

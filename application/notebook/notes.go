@@ -37,21 +37,29 @@ func (n *Notes) Add(ctx context.Context, author thumb.UserID, key string, edit n
 	return added.ID, n.store.Add(ctx, added, n.quota)
 }
 
-// Update edits one of the user's notes. If a version is given and is not the
-// note's, it fails with a note.ConflictError.
-func (n *Notes) Update(ctx context.Context, user thumb.UserID, id thumb.NoteID, version *note.Version, edit note.Edit) error {
+// Update edits one of the user's notes, and returns its new version. If a version is
+// given and is not the note's, it fails with a note.ConflictError.
+func (n *Notes) Update(ctx context.Context, user thumb.UserID, id thumb.NoteID, version *note.Version, edit note.Edit) (saved note.Version, err error) {
 	if err := n.writes.Take(Subject{user: user}); err != nil {
-		return err
+		return 0, err
 	}
-	return n.store.Update(ctx, id, n.quota, func(stored *note.Note) error {
+	err = n.store.Update(ctx, id, n.quota, func(stored *note.Note) error {
 		if err := note.CheckAuthor(&stored.Note, user); err != nil {
 			return err
 		}
 		if version != nil && *version != note.VersionOf(&stored.Note) {
 			return stored.Conflict(user)
 		}
-		return stored.Apply(edit)
+		err := stored.Apply(edit)
+		saved = note.VersionOf(&stored.Note)
+		return err
 	})
+	return saved, err
+}
+
+// CheckPreview refuses to have a text rendered that could not be saved. A preview counts as a write.
+func (n *Notes) CheckPreview(user thumb.UserID, text string) error {
+	return cmp.Or(n.writes.Take(Subject{user: user}), note.CheckText(text))
 }
 
 // Delete removes one of the user's notes. Its fans keep a placeholder.
@@ -68,20 +76,20 @@ func (n *Notes) Delete(ctx context.Context, user thumb.UserID, id thumb.NoteID) 
 	return nil
 }
 
-// Get returns a note's card and its text.
-func (n *Notes) Get(ctx context.Context, viewer thumb.UserID, id thumb.NoteID) (thumb.Card, string, error) {
+// Get returns a note's card, and the whole note.
+func (n *Notes) Get(ctx context.Context, viewer thumb.UserID, id thumb.NoteID) (thumb.Card, note.Note, error) {
 	stored, err := n.store.Get(ctx, id)
 	if err != nil {
-		return thumb.Card{}, "", err
+		return thumb.Card{}, note.Note{}, err
 	}
 	cards, err := n.thumbs.Cards(ctx, viewer, []thumb.NoteID{id})
 	if err != nil {
-		return thumb.Card{}, "", err
+		return thumb.Card{}, note.Note{}, err
 	}
 	if len(cards) == 0 || !note.Visible(&stored.Note, viewer) {
-		return thumb.Card{}, "", thumb.ErrNoNote
+		return thumb.Card{}, note.Note{}, thumb.ErrNoNote
 	}
-	return thumb.Card{Note: &stored.Note, State: cards[0].State}, stored.Text, nil
+	return thumb.Card{Note: &stored.Note, State: cards[0].State}, stored, nil
 }
 
 // Newest pages through the notes that the viewer may see: one author's, or everyone's with thumb.Anyone.

@@ -71,7 +71,7 @@ func TestHidingANoteTakesEffectAtOnce(t *testing.T) {
 	_, err := f.thumbs.Set(f.ctx, thumb.Pair{User: bruno, Note: id}, true)
 	require.NoError(t, err)
 
-	require.NoError(t, f.notes.Update(f.ctx, anna, id, nil, note.Edit{Public: new(false)}))
+	require.NoError(t, f.update(anna, id, nil, note.Edit{Public: new(false)}))
 	cards, err := f.thumbs.Cards(f.ctx, bruno, []thumb.NoteID{id})
 	require.NoError(t, err)
 	assert.Empty(t, cards)
@@ -93,8 +93,8 @@ func TestOnlyItsAuthorChangesANote(t *testing.T) {
 		"missing": {"missing", thumb.ErrNoNote},
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.ErrorIs(t, f.notes.Update(f.ctx, bruno, c.id, nil, note.Edit{Title: new("Mine")}), c.want)
-			assert.ErrorIs(t, f.notes.Update(f.ctx, bruno, c.id, new(note.Version(1)), note.Edit{}), c.want, "a conflict would hold the text")
+			assert.ErrorIs(t, f.update(bruno, c.id, nil, note.Edit{Title: new("Mine")}), c.want)
+			assert.ErrorIs(t, f.update(bruno, c.id, new(note.Version(1)), note.Edit{}), c.want, "a conflict would hold the text")
 			assert.ErrorIs(t, f.notes.Delete(f.ctx, bruno, c.id), c.want)
 		})
 	}
@@ -108,16 +108,16 @@ func TestAnUpdateOfAnOldVersionIsAConflict(t *testing.T) {
 	card, _, err := f.notes.Get(f.ctx, anna, id)
 	require.NoError(t, err)
 	first := note.VersionOf(card.Note)
-	require.NoError(t, f.notes.Update(f.ctx, anna, id, &first, note.Edit{Text: new("from the laptop")}))
+	require.NoError(t, f.update(anna, id, &first, note.Edit{Text: new("from the laptop")}))
 
 	var conflict *note.ConflictError
-	require.ErrorAs(t, f.notes.Update(f.ctx, anna, id, &first, note.Edit{Text: new("from the phone")}), &conflict)
+	require.ErrorAs(t, f.update(anna, id, &first, note.Edit{Text: new("from the phone")}), &conflict)
 	assert.Equal(t, "from the laptop", conflict.Stored.Text)
 
-	require.NoError(t, f.notes.Update(f.ctx, anna, id, new(note.VersionOf(&conflict.Stored.Note)), note.Edit{Text: new("merged")}))
-	card, text, err := f.notes.Get(f.ctx, anna, id)
+	require.NoError(t, f.update(anna, id, new(note.VersionOf(&conflict.Stored.Note)), note.Edit{Text: new("merged")}))
+	card, stored, err := f.notes.Get(f.ctx, anna, id)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"Tea", "merged"}, []string{card.Title, text})
+	assert.Equal(t, []string{"Tea", "merged"}, []string{card.Title, stored.Text})
 }
 
 func TestAnIdempotencyKeyAddsOneNoteForEachAuthor(t *testing.T) {

@@ -27,7 +27,8 @@ type Rate struct {
 
 var (
 	registrationRate = Rate{20, time.Minute}  // for each network
-	noteWriteRate    = Rate{500, time.Minute} // each user's adds, updates and deletes
+	noteWriteRate    = Rate{500, time.Minute} // each user's adds, updates and deletes, and apart from those their imports
+	pictureRate      = Rate{120, time.Minute} // each user's uploads
 
 	// A wrong password counts against its network at that account, and more loosely
 	// against the network and against the account. So one network cannot lock a user out.

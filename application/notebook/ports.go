@@ -1,14 +1,18 @@
-// Package notebook holds the use cases of the app around the thumbs module: accounts,
-// sessions and notes, with their rate limits. Its Host answers the module's questions
+// Package notebook holds the use cases of the app around the thumbs module: accounts, sessions, notes,
+// search, pictures, import, export and moderation, with their rate limits.
+// Its Host answers the module's questions
 // about notes and users. The ports in this file are what it needs from adapters.
 package notebook
 
 import (
 	"context"
+	"io"
 
 	"github.com/thumbnote/thumbnote/domain/account"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/picture"
+	"github.com/thumbnote/thumbnote/domain/search"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -23,20 +27,25 @@ type Credentials struct {
 type AccountStore interface {
 	// Create gives the account an id that nobody ever had. It fails with account.ErrTaken.
 	Create(ctx context.Context, c Credentials) (thumb.UserID, error)
-	// Find fails with account.ErrUnknown.
+	// Find prefers the same account.Spelling among logins with one account.Key. It fails with account.ErrUnknown.
 	Find(ctx context.Context, login string) (Credentials, error)
 	// Names leaves out users who do not exist.
 	Names(ctx context.Context, ids []thumb.UserID) (map[thumb.UserID]string, error)
 	SetAdmin(ctx context.Context, user thumb.UserID, admin bool) error
 	// SetPassword also ends all the user's sessions but one.
 	SetPassword(ctx context.Context, user thumb.UserID, hash string, keep account.Digest) error
-	// Delete removes the account with its sessions and notes.
+	// SetSuspended also ends the user's sessions, and changes who sees their notes. It fails with account.ErrUnknown.
+	SetSuspended(ctx context.Context, user thumb.UserID, suspended bool) error
+	Suspended(ctx context.Context) ([]account.Account, error)
+	// Usage is how many bytes count against a user's quota.
+	Usage(ctx context.Context, user thumb.UserID) (int64, error)
+	// Delete removes the account with its sessions, notes and pictures.
 	Delete(ctx context.Context, user thumb.UserID) error
 }
 
 // SessionStore keeps sessions by the digests of their tokens.
 type SessionStore interface {
-	// Start fails with account.ErrWrongPassword if the credentials have changed meanwhile.
+	// Start fails with account.ErrWrongPassword if the credentials have changed meanwhile, and with account.ErrSuspended.
 	Start(ctx context.Context, c Credentials, digest account.Digest, expires thumb.Time) error
 	// Find returns nil for an unknown digest.
 	Find(ctx context.Context, digest account.Digest) (*account.Session, error)
@@ -48,8 +57,14 @@ type SessionStore interface {
 type NoteStore interface {
 	// Add fails with the stored note's Conflict if that note has the same idempotency key.
 	Add(ctx context.Context, n note.Note, quota note.Quota) error
+	// AddAll adds one author's notes in one transaction, except those that Add would refuse. It answers notes[i] at i.
+	AddAll(ctx context.Context, notes []note.Note, quota note.Quota) (refusals []error, err error)
 	Get(ctx context.Context, id thumb.NoteID) (note.Note, error)
-	// Update saves what change makes of the note, with no other write in between.
+	// Titles returns an author's notes, oldest first, with only their ids and titles.
+	Titles(ctx context.Context, author thumb.UserID) ([]thumb.Note, error)
+	// Hidden returns the notes that an admin has hidden, and that their authors still share.
+	Hidden(ctx context.Context) ([]thumb.Note, error)
+	// Update saves what change makes of the note, with no other write in between. It calls change more than once.
 	Update(ctx context.Context, id thumb.NoteID, quota note.Quota, change func(*note.Note) error) error
 	// Delete removes the note unless check fails.
 	Delete(ctx context.Context, id thumb.NoteID, check func(*note.Note) error) error
@@ -69,6 +84,33 @@ type SummaryStore interface {
 	// Only their ID, Author and Public are set.
 	Matching(ctx context.Context, ids []thumb.NoteID, text string) ([]thumb.Note, error)
 }
+
+// SearchStore reads the index that a NoteStore keeps, which shows every committed write. It tells of private notes too.
+type SearchStore interface {
+	// Find visits the matches of a query that is not empty. Unless among is nil, it may leave out those of other notes.
+	Find(ctx context.Context, query search.Query, among []thumb.NoteID, visit func(search.Hit)) error
+	// Words visits what a reader sees of some notes.
+	Words(ctx context.Context, ids []thumb.NoteID, visit func(id thumb.NoteID, words string)) error
+	// Tags counts a user's notes by tag, the most used first.
+	Tags(ctx context.Context, user thumb.UserID) ([]note.TagTotal, error)
+}
+
+// PictureStore keeps pictures, within the same quota as notes. Calls that name
+// a picture fail with picture.ErrMissing if it is.
+type PictureStore interface {
+	// Add returns the id of the uploader's picture with the same digest, if they have one.
+	Add(ctx context.Context, p picture.Picture, data []byte, quota note.Quota) (picture.ID, error)
+	// Find also reports whether a public note of the uploader's shows the picture.
+	Find(ctx context.Context, id picture.ID) (p picture.Picture, inPublicNote bool, err error)
+	Copy(ctx context.Context, p picture.Picture, to io.Writer) error
+	// Used returns those of a user's pictures that their notes show.
+	Used(ctx context.Context, user thumb.UserID) ([]picture.Picture, error)
+	// Sweep deletes the pictures, of a user or of thumb.Anyone, that no note has shown since before a time.
+	Sweep(ctx context.Context, user thumb.UserID, unusedBefore thumb.Time) (int, error)
+}
+
+// PictureCleaner checks a picture, and returns it upright and without metadata. It changes nothing of its own result.
+type PictureCleaner func(data []byte) (picture.Format, []byte, error)
 
 // Hasher hashes passwords slowly.
 type Hasher interface {

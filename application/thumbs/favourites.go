@@ -9,15 +9,23 @@ import (
 
 // Favourites pages through a user's favourites, the latest thumb first. With a
 // query, the list holds only the notes that match it.
-func (s *Service) Favourites(ctx context.Context, user thumb.UserID, query string, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
+func (s *Service) Favourites(ctx context.Context, user thumb.UserID, query string, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	return s.SiftFavourites(ctx, user, query, nil, r)
+}
+
+// Sieve returns the notes that pass. It is given all of a user's favourites, and may return others too.
+type Sieve func(ctx context.Context, ids []thumb.NoteID) ([]thumb.NoteID, error)
+
+// SiftFavourites is Favourites with only the notes that pass a sieve, unless that is nil.
+func (s *Service) SiftFavourites(ctx context.Context, user thumb.UserID, query string, sieve Sieve, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
 	if err := user.Check(); err != nil {
 		return page, err
 	}
 	r = r.WithDefaults()
-	if query == "" {
+	if query == "" && sieve == nil {
 		page, err = s.store.Favourites(ctx, user, r)
 	} else {
-		page, err = s.search(ctx, user, query, r)
+		page, err = s.search(ctx, user, query, sieve, r)
 	}
 	if err != nil || len(page.Records) == 0 {
 		return page, err

@@ -22,6 +22,13 @@ type Host interface {
 	Names(ctx context.Context, ids []thumb.UserID) (map[thumb.UserID]string, error)
 }
 
+// Searcher is a Host with a search index. A search of favourites asks it once about
+// them all, and then asks Matching about those that it did not find.
+type Searcher interface {
+	// Search returns those of the notes that the viewer may see and that match the query. It may return others too.
+	Search(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID, query string) ([]thumb.NoteID, error)
+}
+
 // Chunk is how many ids, commands or rows long work handles at a time.
 const Chunk = 1000
 

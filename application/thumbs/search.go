@@ -2,10 +2,12 @@ package thumbs
 
 import (
 	"context"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
 
+	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -25,64 +27,76 @@ var (
 	errAllSearching  = fault.Newf(fault.TooFast, "search.all", "too many searches are under way; try again in a moment")
 )
 
-func (s *Service) search(ctx context.Context, user thumb.UserID, query string, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
+func (s *Service) search(ctx context.Context, user thumb.UserID, query string, sieve Sieve, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
 	if err := thumb.CheckQuery(query); err != nil {
 		return page, err
 	}
 	var found []thumb.Favourite
 	err = s.searches.run(ctx, user, func() (err error) {
-		found, err = s.matchingFavourites(ctx, user, query)
+		found, err = s.matchingFavourites(ctx, user, query, sieve)
 		return err
 	})
 	if err != nil {
-		return page, err
+		return page, fault.Down(fault.Database, err)
 	}
 	page = paging.Cut(r, found)
 	return page, fillCounts(ctx, s.store, page.Records)
 }
 
-// matchingFavourites takes a slot for one step at a time, so a short search passes long ones.
-func (s *Service) matchingFavourites(ctx context.Context, user thumb.UserID, query string) (found []thumb.Favourite, err error) {
-	r := paging.Request{Size: notesPerMatch, NoTotal: true}
-	step := func() error {
-		page, err := s.store.History(ctx, user, r)
-		r.After = page.Next
-		if err != nil || len(page.Records) == 0 {
-			return err
-		}
-		matches, err := s.host.Matching(ctx, user, notesOf(page.Records), query)
-		slices.Sort(matches)
-		for _, f := range page.Records {
-			if _, matched := slices.BinarySearch(matches, f.Thumb.Note); matched {
-				found = append(found, f)
-			}
-		}
-		return err
+func (s *Service) matchingFavourites(ctx context.Context, user thumb.UserID, query string, sieve Sieve) (all []thumb.Favourite, err error) {
+	if err := s.walk(ctx, user, func(more []thumb.Favourite) error { all = append(all, more...); return nil }); err != nil {
+		return nil, err
 	}
-	for {
-		if err := s.searches.steps.run(ctx, step); err != nil || r.After == nil {
-			return found, err
+	if sieve != nil {
+		passed, err := sieve(ctx, notesOf(all))
+		if err != nil {
+			return nil, err
 		}
+		all = keep(all, setOf(passed))
 	}
+	if query == "" || len(all) == 0 {
+		return all, nil
+	}
+	matches, err := s.matching(ctx, user, notesOf(all), query)
+	return keep(all, matches), err
 }
 
-// semaphore runs as many calls at once as its capacity, in order of arrival.
-type semaphore chan struct{}
-
-func (s semaphore) run(ctx context.Context, call func() error) error {
-	select {
-	case s <- struct{}{}:
-		defer func() { <-s }()
-		return call()
-	case <-ctx.Done():
-		return fault.Down(fault.Database, ctx.Err())
+// matching asks the host about the notes that its index has not found. It takes
+// a slot for one step at a time, so a short search passes long ones.
+func (s *Service) matching(ctx context.Context, user thumb.UserID, ids []thumb.NoteID, query string) (map[thumb.NoteID]bool, error) {
+	var found []thumb.NoteID
+	var err error
+	if s.searcher != nil {
+		found, err = s.searcher.Search(ctx, user, ids, query)
 	}
+	matches := setOf(found)
+	ids = slices.DeleteFunc(ids, func(id thumb.NoteID) bool { return matches[id] })
+	for ; err == nil && len(ids) > 0; ids = ids[min(len(ids), notesPerMatch):] {
+		err = s.searches.steps.Run(ctx, func() error {
+			found, err := s.host.Matching(ctx, user, ids[:min(len(ids), notesPerMatch)], query)
+			maps.Copy(matches, setOf(found))
+			return err
+		})
+	}
+	return matches, err
+}
+
+func setOf(ids []thumb.NoteID) map[thumb.NoteID]bool {
+	set := make(map[thumb.NoteID]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
+
+func keep(favourites []thumb.Favourite, notes map[thumb.NoteID]bool) []thumb.Favourite {
+	return slices.DeleteFunc(favourites, func(f thumb.Favourite) bool { return !notes[f.Thumb.Note] })
 }
 
 // searchLimiter leaves most connections and processors to other calls. A user's
 // searches run one after another, so one user never holds more than one of its slots.
 type searchLimiter struct {
-	steps semaphore
+	steps batch.Semaphore
 
 	mu    sync.Mutex
 	total int
@@ -91,12 +105,12 @@ type searchLimiter struct {
 
 type userSearches struct {
 	count int
-	turn  semaphore
+	turn  batch.Semaphore
 }
 
 func newSearchLimiter() *searchLimiter {
 	slots := min(max(runtime.GOMAXPROCS(0)/2, 2), 8)
-	return &searchLimiter{steps: make(semaphore, slots), users: map[thumb.UserID]*userSearches{}}
+	return &searchLimiter{steps: make(batch.Semaphore, slots), users: map[thumb.UserID]*userSearches{}}
 }
 
 // run runs a search in its turn, or refuses it at once.
@@ -106,7 +120,7 @@ func (l *searchLimiter) run(ctx context.Context, user thumb.UserID, search func(
 		return err
 	}
 	defer l.release(user, own)
-	return own.turn.run(ctx, search)
+	return own.turn.Run(ctx, search)
 }
 
 func (l *searchLimiter) admit(user thumb.UserID) (*userSearches, error) {
@@ -117,7 +131,7 @@ func (l *searchLimiter) admit(user thumb.UserID) (*userSearches, error) {
 	case l.total == maxSearches:
 		return nil, errAllSearching
 	case own == nil:
-		own = &userSearches{turn: make(semaphore, 1)}
+		own = &userSearches{turn: make(batch.Semaphore, 1)}
 		l.users[user] = own
 	case own.count == maxSearchesPerUser:
 		return nil, errUserSearching

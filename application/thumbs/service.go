@@ -13,6 +13,7 @@ import (
 // Service offers everything that users do with thumbs.
 type Service struct {
 	host     Host
+	searcher Searcher // nil unless the host is one
 	store    Store
 	drainer  Drainer
 	repos    Repositories
@@ -23,6 +24,7 @@ type Service struct {
 // NewService returns the use cases for one host and one store.
 func NewService(host Host, store Store, drainer Drainer, repos Repositories) *Service {
 	s := &Service{host: chunkedHost{host}, store: store, drainer: drainer, repos: repos, searches: newSearchLimiter()}
+	s.searcher, _ = host.(Searcher)
 	for days := range s.hotLists {
 		s.hotLists[days] = s.newHotList(days)
 	}

@@ -3,7 +3,6 @@ package writebehind
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -163,7 +162,7 @@ func (m *memory) keepStates(partition int, at Position, user thumb.UserID, notes
 		c := m.counts.get(note)
 		if c == nil {
 			c = &count{shares: make([]counter, len(m.logs))}
-			m.counts.put(detach(note), c)
+			m.counts.put(note.Clone(), c)
 		}
 		if c.shares[partition].next == 0 {
 			c.shares[partition] = counter{states[i].Count, at.Seq + 1}
@@ -174,7 +173,7 @@ func (m *memory) keepStates(partition int, at Position, user thumb.UserID, notes
 			if states[i].On {
 				active.thumbs = 1
 			}
-			m.pairs.put(thumb.Pair{User: user, Note: detach(note)}, active)
+			m.pairs.put(thumb.Pair{User: user, Note: note.Clone()}, active)
 		}
 	}
 }
@@ -209,6 +208,3 @@ func (m *memory) keepWindow(user thumb.UserID, at Position, w *window) {
 		m.windows.put(user, append([]*window{w}, others[:min(len(others), windowsPerUser-1)]...))
 	}
 }
-
-// detach copies an id, which may be part of a much longer text that it would keep alive.
-func detach(note thumb.NoteID) thumb.NoteID { return thumb.NoteID(strings.Clone(string(note))) }

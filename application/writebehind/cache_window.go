@@ -76,7 +76,7 @@ func (w *window) apply(change thumb.Change) {
 		if len(w.thumbs) == cap(w.thumbs) {
 			w.thumbs, w.toEnd = w.thumbs[:len(w.thumbs)-1], false
 		}
-		key.ID = string(detach(change.Note))
+		key.ID = string(change.Note.Clone())
 		w.thumbs = slices.Insert(w.thumbs, at, key)
 	}
 }

@@ -105,7 +105,7 @@ func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Reque
 					rank += int(change.Delta())
 				}
 			case change.On:
-				change.Note = detach(change.Note)
+				change.Note = change.Note.Clone()
 				added = append(added, thumb.Favourite{Thumb: change.Thumb})
 			default:
 				gone[change.Note] = true

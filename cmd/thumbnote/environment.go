@@ -49,6 +49,7 @@ type services struct {
 	Stores   *thumbsfx.Stores
 	Thumbs   *thumbs.Service
 	Accounts *notebook.Accounts
+	Archives *notebook.Archives
 }
 
 // withServices opens the stores for some work. A server may be running beside it.

@@ -24,6 +24,7 @@ type commands struct {
 	Serve   serveCommand     `cmd:"" default:"1" help:"Migrate, then serve. This is the default."`
 	Demo    demoCommand      `cmd:"" help:"Serve a throw-away notebook with sample users and notes."`
 	Admin   adminCommand     `cmd:"" help:"Manage accounts. Works beside a running server."`
+	Notes   notesCommand     `cmd:"" help:"Move an account's notes in or out as Markdown. Works beside a running server."`
 	Import  importCommand    `cmd:"" help:"Add thumbs from a CSV file. Works beside a running server."`
 	Export  exportCommand    `cmd:"" help:"Print all thumbs as CSV. Works beside a running server."`
 	Backup  backupCommand    `cmd:"" help:"Copy the embedded database to a file. Works beside a running server."`

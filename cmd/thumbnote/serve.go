@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/gin-gonic/gin"
 	"go.uber.org/fx"
@@ -45,6 +46,7 @@ func serverModule(c config.Config) fx.Option {
 				auth := jsonapi.NewAuthenticator(accounts)
 				return auth, auth.Identify
 			},
+			jsonapi.NewTransfers,
 			newServer,
 		),
 		fx.Module("routes that need the caller's account",
@@ -53,7 +55,8 @@ func serverModule(c config.Config) fx.Option {
 			}),
 			fx.Invoke(jsonapi.MountAccounts, pages.Mount),
 		),
-		fx.Invoke(jsonapi.MountNotes, jsonapi.MountOpenAPI, serveAlone, followNotebook, func(*httpserver.Server) {}),
+		fx.Invoke(jsonapi.MountNotes, jsonapi.MountPictures, jsonapi.MountTransfers, jsonapi.MountModeration, jsonapi.MountOpenAPI),
+		fx.Invoke(serveAlone, followNotebook, sweepPictures, func(*httpserver.Server) {}),
 	)
 }
 
@@ -85,6 +88,15 @@ func followNotebook(lifecycle fx.Lifecycle, stores *thumbsfx.Stores, notebookCac
 		work := scheduler.New(log)
 		lifecycle.Append(fx.StartStopHook(func() { work.Every(cache.FollowEvery, "follow the notebook", notebookCache.Follow) }, work.Stop))
 	}
+}
+
+// sweepPictures deletes unused pictures at the start, and then every hour.
+func sweepPictures(lifecycle fx.Lifecycle, pictures *notebook.Pictures, log *zap.Logger) {
+	work := scheduler.New(log)
+	lifecycle.Append(fx.StartStopHook(func() {
+		work.Go(func(ctx context.Context) { _ = pictures.Sweep(ctx) }) // the next sweep logs a failure
+		work.Every(time.Hour, "sweep pictures", pictures.Sweep)
+	}, work.Stop))
 }
 
 // serveAlone keeps a second server off the embedded database.

@@ -6,6 +6,8 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/cache"
 	"github.com/thumbnote/thumbnote/adapters/notebook/gormstore"
+	"github.com/thumbnote/thumbnote/adapters/notebook/imaging"
+	"github.com/thumbnote/thumbnote/adapters/notebook/markdown"
 	"github.com/thumbnote/thumbnote/adapters/notebook/passwords"
 	"github.com/thumbnote/thumbnote/adapters/platform/ratelimit"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
@@ -45,24 +47,31 @@ func newRateLimiter(rate notebook.Rate) notebook.RateLimiter {
 
 // notebookModule is the thumbs module's host: accounts and notes, kept in the module's database.
 var notebookModule = fx.Module("notebook",
-	fx.Supply(notebook.NewRateLimiter(newRateLimiter)),
+	fx.Supply(notebook.NewRateLimiter(newRateLimiter), notebook.PictureCleaner(imaging.Clean)),
 	fx.Provide(
 		newNotebookStore,
-		func(s *gormstore.Store) (notebook.AccountStore, notebook.SessionStore, notebook.NoteStore, notebook.SummaryStore, *cache.Cache) {
-			return s.Accounts, s.Sessions, s.Notes, s.Summaries, s.Cache
+		func(s *gormstore.Store) (notebook.AccountStore, notebook.SessionStore, *cache.Cache) {
+			return s.Accounts, s.Sessions, s.Cache
+		},
+		func(s *gormstore.Store) (notebook.NoteStore, notebook.SummaryStore, notebook.SearchStore, notebook.PictureStore) {
+			return s.Notes, s.Summaries, s.Search, s.Pictures
 		},
 		fx.Annotate(passwords.New, fx.As(new(notebook.Hasher))),
 		fx.Annotate(notebook.NewHost, fx.As(new(thumbs.Host))),
 		notebookPolicy,
 		notebook.NewAccounts,
 		notebook.NewNotes,
+		notebook.NewSearch,
+		notebook.NewPictures,
+		notebook.NewArchives,
+		notebook.NewModeration,
 	),
 	fx.Invoke(func(*gormstore.Store) {}), // so that every command migrates the notebook's tables
 )
 
 func newNotebookStore(stores *thumbsfx.Stores, log *zap.Logger) *gormstore.Store {
 	if bulletin, has := stores.Bulletin(); has {
-		return gormstore.New(stores.DB, bulletin, log)
+		return gormstore.New(stores.DB, bulletin, markdown.Read, log)
 	}
-	return gormstore.New(stores.DB, nil, log)
+	return gormstore.New(stores.DB, nil, markdown.Read, log)
 }

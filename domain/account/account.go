@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/thumbnote/thumbnote/domain/fault"
-	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -26,6 +25,7 @@ var (
 	ErrTaken         = fault.Newf(fault.Conflict, "account.taken", "that %s is taken", fault.Field("userAccount"))
 	ErrUnknown       = fault.Newf(fault.NotFound, "account.missing", "there is no such account")
 	ErrWrongPassword = fault.Newf(fault.SignedOut, "account.wrongSignIn", "wrong account or password")
+	ErrSuspended     = fault.Newf(fault.Forbidden, "account.suspended", "this account is suspended; ask an admin")
 	ErrClosed        = fault.Newf(fault.Forbidden, "account.closed", "registration is closed")
 )
 
@@ -39,22 +39,20 @@ type Account struct {
 
 // New makes an account, which has no id yet. An empty name becomes the login.
 func New(login, name string) (Account, error) {
-	if !isLine(login, MinLogin, MaxLogin) || strings.ContainsFunc(login, isBlank) {
-		return Account{}, fault.Newf(fault.Invalid,
-			"account.badLogin", "%s must be %d to %d characters, without spaces", fault.Field("userAccount"), MinLogin, MaxLogin)
+	login = strings.TrimSpace(login)
+	if !isLine(login, MaxLogin) || length(Key(login)) < MinLogin || strings.ContainsFunc(login, isBlank) {
+		return Account{}, fault.Newf(fault.Invalid, "account.badLogin",
+			"%s must be %d to %d characters, without spaces (two Chinese characters are enough)", fault.Field("userAccount"), MinLogin, MaxLogin)
 	}
 	if name = strings.TrimSpace(name); name == "" {
 		name = login
 	}
-	if !isLine(name, 1, MaxName) {
+	if !isLine(name, MaxName) {
 		return Account{}, fault.Newf(fault.Invalid,
-			"account.badName", "%s must be one line of at most %d characters", fault.Field("userName"), MaxName)
+			"account.badName", "%s must be one visible line of at most %d characters", fault.Field("userName"), MaxName)
 	}
 	return Account{Login: login, Name: name}, nil
 }
-
-// Key is the form in which logins are compared.
-func Key(login string) string { return note.Caseless(login) }
 
 // CheckPassword refuses a new password, naming the field that carried it.
 func CheckPassword(field, password string) error {
@@ -64,10 +62,7 @@ func CheckPassword(field, password string) error {
 	return nil
 }
 
-func isLine(text string, least, most int) bool {
-	size := utf8.RuneCountInString(text)
-	return size >= least && size <= most && utf8.ValidString(text) && !strings.ContainsFunc(text, unicode.IsControl)
+func isLine(text string, most int) bool {
+	return utf8.RuneCountInString(text) <= most && utf8.ValidString(text) &&
+		strings.ContainsFunc(text, isVisible) && !strings.ContainsFunc(text, unicode.IsControl)
 }
-
-// isBlank covers invisible characters too, which would let one login pass for another.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }

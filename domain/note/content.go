@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/picture"
 )
 
@@ -14,12 +15,22 @@ import (
 type Content struct {
 	// Words is all the text that a reader sees, with one space between blocks and lines.
 	Words string
+	// Heading is the top-level heading with which the text begins, if it does.
+	Heading string
 	// Excerpt is how the words begin, for lists. It has at most MaxIntroduction characters and an ellipsis.
 	Excerpt string
 	// Tags are the first MaxTags different ones, in order of appearance.
 	Tags []Tag
 	// Pictures are the different ones of this site that the note shows or links to.
 	Pictures []picture.ID
+}
+
+// ExcerptUnder is the excerpt without a heading that only repeats the title.
+func (c Content) ExcerptUnder(title string) string {
+	if c.Heading != title {
+		return c.Excerpt
+	}
+	return strings.TrimSpace(strings.TrimPrefix(c.Excerpt, title))
 }
 
 // Limits on tags: how many of a note's count, and the characters of one.
@@ -36,4 +47,19 @@ func ParseTag(name string) (Tag, bool) {
 	tag := strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimSpace(strings.ToLower(norm.NFKC.String(name))), "#")), "-")
 	return Tag(tag), utf8.ValidString(name) && utf8.RuneCountInString(tag) <= MaxTagLength &&
 		strings.ContainsFunc(tag, unicode.IsLetter) && !strings.ContainsFunc(tag, unicode.IsControl)
+}
+
+// ParseTagFilter reads the tag that a list is asked for, which may be none.
+func ParseTagFilter(name string) (Tag, error) {
+	tag, ok := ParseTag(name)
+	if !ok && name != "" {
+		return "", fault.Newf(fault.Invalid, "note.badTag", "%s must be at most %d characters, with a letter among them", fault.Field("tag"), MaxTagLength)
+	}
+	return tag, nil
+}
+
+// TagTotal is how many of a user's notes have a tag.
+type TagTotal struct {
+	Tag   Tag
+	Total int
 }

@@ -25,6 +25,11 @@ const (
 type Note struct {
 	thumb.Note
 	Text string
+	// Shared is the author's choice. The note is also Public, unless an admin has stepped in.
+	Shared          bool
+	AuthorSuspended bool
+	// Tags are those of the stored text.
+	Tags []Tag
 }
 
 // Edit names the parts of a note to set. Nil parts stay.
@@ -34,8 +39,22 @@ type Edit struct {
 	Public *bool
 }
 
-// keyLength is how many of an id's first characters come from the idempotency key.
-const keyLength = 11
+// An id has so many characters, of which the first keyLength come from the idempotency key.
+const (
+	idLength  = 17
+	keyLength = 11
+)
+
+// KeyedID is an id that depends only on an author and a key. Imported notes have
+// these, so that the links between them still hold if an import is cut short and repeated.
+func KeyedID(author thumb.UserID, key string) thumb.NoteID {
+	sum := sha256.Sum256([]byte(author.String() + ":" + key))
+	// The leading letter keeps a spreadsheet from reading an id as a number.
+	return thumb.NoteID("n" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:idLength-1]))
+}
+
+// URL is the address of a note's page.
+func URL(id thumb.NoteID) string { return "/note/" + string(id) }
 
 // SameKey returns the range of ids that were made with the same author and idempotency key as this one.
 func SameKey(id thumb.NoteID) (from, to thumb.NoteID) { return id[:keyLength], id[:keyLength] + "~" }
@@ -43,9 +62,7 @@ func SameKey(id thumb.NoteID) (from, to thumb.NoteID) { return id[:keyLength], i
 // New makes a note, which is private unless the edit says otherwise. Its id ends at random,
 // so a key that is used again after a deletion does not bring back the old id and its thumbs.
 func New(author thumb.UserID, key string, edit Edit) (Note, error) {
-	sum := sha256.Sum256([]byte(author.String() + ":" + key))
-	// The leading letter keeps a spreadsheet from reading an id as a number.
-	id := thumb.NoteID("n" + strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:keyLength-1]+rand.Text()[:6]))
+	id := KeyedID(author, key)[:keyLength] + thumb.NoteID(strings.ToLower(rand.Text()[:idLength-keyLength]))
 	n := Note{Note: thumb.Note{ID: id, Author: author}}
 	err := n.Apply(edit)
 	n.Created = n.Updated
@@ -64,13 +81,22 @@ func (n *Note) Apply(edit Edit) error {
 	if title == "" || !isText(title, MaxTitle) || strings.ContainsAny(title, "\r\n") {
 		return fault.Newf(fault.Invalid, "note.badTitle", "%s must be one line of 1 to %d characters", fault.Field("noteTitle"), MaxTitle)
 	}
-	if !isText(text, MaxText) {
-		return fault.Newf(fault.Invalid, "note.badText", "%s must be text of at most %d characters", fault.Field("noteText"), MaxText)
+	if err := CheckText(text); err != nil {
+		return err
 	}
 	n.Title, n.Text, n.Introduction = title, text, introduction(text)
 	n.Updated = max(thumb.Now(), n.Updated+1) // the version must change, even if the clock has gone back
 	if edit.Public != nil {
-		n.Public = *edit.Public
+		n.Shared = *edit.Public
+	}
+	n.publish()
+	return nil
+}
+
+// CheckText refuses what cannot be a note's text.
+func CheckText(text string) error {
+	if !isText(text, MaxText) {
+		return fault.Newf(fault.Invalid, "note.badText", "%s must be text of at most %d characters", fault.Field("noteText"), MaxText)
 	}
 	return nil
 }

@@ -1,18 +1,19 @@
 package note
 
 import (
+	"errors"
 	"math"
 	"strconv"
 
 	"github.com/thumbnote/thumbnote/domain/fault"
 )
 
-// overhead is charged for each note's rows and index entries, so that empty notes
+// Overhead is charged for the rows of each note and picture, so that empty ones
 // fill a quota too. Stored usage includes it: changing it takes a migration.
-const overhead = 1000
+const Overhead = 1000
 
 // Size is how many bytes the note counts against its author's quota.
-func (n *Note) Size() int64 { return overhead + int64(len(n.Title)+len(n.Text)) }
+func (n *Note) Size() int64 { return Overhead + int64(len(n.Title)+len(n.Text)) }
 
 // Quota is how many bytes one user may store.
 type Quota int64
@@ -28,5 +29,11 @@ func (q Quota) Check(used, growth int64) error {
 	}
 	megabytes := strconv.FormatFloat(float64(q)/1e6, 'f', -1, 64)
 	return fault.Newf(fault.TooLarge,
-		"note.quota", "this would take your notes past your quota of %s MB; delete or shorten some", megabytes)
+		"note.quota", "this would take you past your quota of %s MB; delete or shorten some notes, or delete unused pictures on your account page", megabytes).
+		WithCause(errOverQuota)
 }
+
+var errOverQuota = errors.New("over the quota")
+
+// IsOverQuota reports whether an error is a refusal of Check's.
+func IsOverQuota(err error) bool { return errors.Is(err, errOverQuota) }

@@ -35,5 +35,5 @@ func (n *Note) Conflict(user thumb.UserID) error {
 func (n *Note) Matches(edit Edit) bool {
 	return (edit.Title == nil || strings.TrimSpace(*edit.Title) == n.Title) &&
 		(edit.Text == nil || *edit.Text == n.Text) &&
-		(edit.Public == nil || *edit.Public == n.Public)
+		(edit.Public == nil || *edit.Public == n.Shared)
 }

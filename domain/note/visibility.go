@@ -20,6 +20,11 @@ type Range struct {
 	Public bool
 }
 
+// Holds reports whether one author's range lies within this one.
+func (r Range) Holds(other Range) bool {
+	return r.Public == other.Public && (r.Author == thumb.Anyone || r.Author == other.Author)
+}
+
 // VisibleRanges returns the notes of an author, or with thumb.Anyone of all authors,
 // that are Visible to the viewer. There is at least one range, and no two overlap.
 func VisibleRanges(viewer, author thumb.UserID) []Range {

@@ -47,8 +47,11 @@ func ParseNoteID(field, text string) (NoteID, error) {
 	if !NoteID(text).Valid() {
 		return "", errNoteID(field)
 	}
-	return NoteID(strings.Clone(text)), nil
+	return NoteID(text).Clone(), nil
 }
+
+// Clone copies an id, which may be part of a much longer text that it would keep alive.
+func (id NoteID) Clone() NoteID { return NoteID(strings.Clone(string(id))) }
 
 func errNoteID(field string) error {
 	return fault.Newf(fault.Invalid,

@@ -18,6 +18,9 @@ type Note struct {
 	Public       bool
 	Created      Time
 	Updated      Time
+	// Excerpt and Hidden are for a host's own pages. The module only passes them on.
+	Excerpt string
+	Hidden  bool
 }
 
 // Card is a note as one viewer sees it in a list.

@@ -36,8 +36,8 @@ func seedUsersAndNotes(t *testing.T, s *e2e.Site, author int64, users, notes int
 		_, err := db.Exec("INSERT INTO " + table + " VALUES " + strings.Join(rows, ","))
 		require.NoError(t, err)
 	}
-	insert("users", users, func(i int) string { return fmt.Sprintf("(%d,'u%[1]d','u%[1]d','Fan',0,'')", i) })
-	insert("notes", notes, func(i int) string { return fmt.Sprintf("('n%d',%d,'Note','',1,1,1)", i, author) })
+	insert(e2e.UsersTable, users, func(i int) string { return fmt.Sprintf("(%d,'u%[1]d','u%[1]d','Fan',0,'')", i) })
+	insert(e2e.NotesTable, notes, func(i int) string { return fmt.Sprintf("('n%d',%d,'Note','',1,1,1)", i, author) })
 }
 
 func TestImportBringsThumbsToARunningServer(t *testing.T) {

@@ -22,9 +22,9 @@ func TestGuardsNoRequestScansATable(t *testing.T) {
 	f := newFixture(e2e.FullSite(t, stack.Own(t, stack.StartMySQL), stack.SharedStockRedis(t).URL()))
 	longAgo, future := time.Now().AddDate(0, -6, 0), time.Now().Add(time.Hour).UnixMicro()
 	for table, form := range map[string]string{
-		"users":               "%[1]d, 'u%[1]d', 'u%[1]d', '', 0, ''",
+		e2e.UsersTable:        "%[1]d, 'u%[1]d', 'u%[1]d', '', 0, ''",
 		"sessions":            "'%[1]d', %[1]d, " + fmt.Sprint(future),
-		"notes":               "'x%[1]d', %[1]d, 'Old', '', 1, %[1]d, %[1]d",
+		e2e.NotesTable:        "'x%[1]d', %[1]d, 'Old', '', 1, %[1]d, %[1]d",
 		"note_texts":          "'x%[1]d', 'note', 'note'",
 		"thumb_undone":        "%[1]d, 'x%[1]d'",
 		"thumb_notifications": "%[1]d, 'x%[1]d', 1, 1",

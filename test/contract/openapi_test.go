@@ -22,6 +22,8 @@ import (
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
+func init() { openapi3filter.RegisterBodyDecoder("application/zip", openapi3filter.FileBodyDecoder) }
+
 // loadDescription fetches the OpenAPI file that the server serves.
 func (f fixture) loadDescription(t *testing.T) *openapi3.T {
 	file, err := openapi3.NewLoader().LoadFromData([]byte(f.Anonymous().Get("/api/openapi.yaml").Body))
@@ -50,9 +52,9 @@ type apiDescription struct {
 func (d apiDescription) validate(t *testing.T, step tourStep, r e2e.Reply) {
 	t.Helper()
 	method, target, _ := strings.Cut(step.route, " ")
-	body, _ := json.Marshal(step.body)
-	request := httptest.NewRequest(method, target, strings.NewReader(string(body)))
-	request.Header.Set("Content-Type", "application/json")
+	body, contentType := e2e.EncodeBody(step.body)
+	request := httptest.NewRequest(method, target, strings.NewReader(body))
+	request.Header.Set("Content-Type", contentType)
 	path := request.URL.Path
 	item := d.Paths.Value(path)
 	require.NotNil(t, item, path)

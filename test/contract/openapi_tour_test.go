@@ -23,7 +23,7 @@ func (step tourStep) call(headers ...string) e2e.Reply {
 // userTour calls every route that is not for admins, with something in every list.
 func (f fixture) userTour() []tourStep {
 	ann, bo, nobody := f.Register("Ann"), f.Register("Bo"), f.Anonymous()
-	n := ann.AddNotes(4)
+	n, shown := ann.AddNotes(4), ann.AddPicture(e2e.PNG(1, 1))
 	bo.Thumb(n[:3]...)
 	f.admin.Thumb(n[0])
 	f.drain()
@@ -53,7 +53,16 @@ func (f fixture) userTour() []tourStep {
 	}
 	return append(steps, []tourStep{
 		{ann, "POST /api/note/add", e2e.Object{"noteTitle": "Tea", "noteText": "Warm the pot.", "isPublic": 1}, 0},
-		{ann, "POST /api/note/update", e2e.Object{"id": n[0], "noteText": "New"}, 0},
+		{ann, "POST /api/note/update", e2e.Object{"id": n[0], "noteText": "New #tea ![](" + shown + ")"}, 0},
+		{ann, "GET /api/note/get?id=" + n[0], nil, 0},
+		{ann, "GET /api/note/tags", nil, 0},
+		{bo, "GET /api/note/list/page?q=new&tag=tea", nil, 0},
+		{ann, "POST /api/picture/add", e2e.Upload{Name: "a.png", Content: e2e.PNG(2, 2)}, 0},
+		{ann, "POST /api/picture/add", e2e.Upload{Name: "a.png", Content: "no picture"}, 400},
+		{ann, "POST /api/picture/sweep", nil, 0},
+		{ann, "POST /api/note/import", e2e.Upload{Name: "a.md", Content: "![](missing.png)"}, 0},
+		{ann, "POST /api/note/import", e2e.Upload{Name: "a.md", Content: "![](missing.png)"}, 0},
+		{ann, "GET /api/note/export", nil, 0},
 		{ann, "POST /api/note/update", e2e.Object{"id": n[0], "version": 1}, 409},
 		{bo, "POST /api/note/update", e2e.Object{"id": n[0]}, 403},
 		{bo, "POST /api/note/update", e2e.Object{"id": n[2]}, 404},
@@ -76,6 +85,10 @@ func (f fixture) adminTour() []tourStep {
 	return []tourStep{
 		{user, "GET /metrics", nil, 403},
 		{user, "GET /api/admin/status", nil, 403},
+		{f.admin, "POST /api/admin/note/hide", e2e.Object{"id": user.AddNote("Spam", ""), "hidden": true}, 0},
+		{f.admin, "POST /api/admin/note/hide", e2e.Object{"id": "missing", "hidden": true}, 404},
+		{f.admin, "POST /api/admin/user/suspend", e2e.Object{"userId": user.ID, "suspended": true}, 0},
+		{f.admin, "POST /api/admin/user/suspend", e2e.Object{"userId": 1, "suspended": true}, 404},
 		{f.admin, "GET /metrics", nil, 0},
 		{f.admin, "POST /api/admin/persist", nil, 0},
 		{f.admin, "GET /api/admin/status", nil, 0},

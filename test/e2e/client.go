@@ -1,11 +1,11 @@
 package e2e
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,20 +43,29 @@ func (c Client) WithT(t *testing.T) Client {
 	return c
 }
 
-// Call sends a string as it is and any other body as JSON. Headers come as name and value.
-func (c Client) Call(method, path string, body any, headers ...string) (r Reply) {
-	var sent []byte
-	if text, ok := body.(string); ok {
-		sent = []byte(text)
-	} else if body != nil {
-		sent, _ = json.Marshal(body)
+// EncodeBody leaves a string as it is, makes a form of an Upload, and JSON of any other body.
+func EncodeBody(body any) (encoded, contentType string) {
+	switch body := body.(type) {
+	case nil:
+		return "", ""
+	case Upload:
+		return body.Encode()
+	case string:
+		return body, "application/json"
 	}
-	request, err := http.NewRequest(method, c.URL+path, bytes.NewReader(sent))
+	data, _ := json.Marshal(body)
+	return string(data), "application/json"
+}
+
+// Call sends a body as EncodeBody does. Headers come as name and value.
+func (c Client) Call(method, path string, body any, headers ...string) (r Reply) {
+	sent, contentType := EncodeBody(body)
+	request, err := http.NewRequest(method, c.URL+path, strings.NewReader(sent))
 	if err != nil {
 		return Reply{Err: err}
 	}
 	if body != nil {
-		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Content-Type", contentType)
 	}
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)

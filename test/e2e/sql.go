@@ -13,6 +13,12 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 )
 
+// These name a table with the columns that a seeded row must have.
+const (
+	UsersTable = "users (id, login, login_key, name, is_admin, hash)"
+	NotesTable = "notes (id, user_id, title, introduction, is_public, created, updated)"
+)
+
 // SeedRows inserts rows of SQL literals, as an operator might.
 func (s *Site) SeedRows(table string, n int, row func(i int) string) {
 	s.T.Helper()
@@ -26,7 +32,7 @@ func (s *Site) SeedRows(table string, n int, row func(i int) string) {
 
 // SeedNotes makes public notes with chosen ids, which the API does not offer.
 func (s *Site) SeedNotes(author Client, ids ...string) {
-	s.SeedRows("notes", len(ids), func(i int) string { return fmt.Sprintf("'%s', %d, 'Seeded', '', 1, 1, 1", ids[i], author.ID) })
+	s.SeedRows(NotesTable, len(ids), func(i int) string { return fmt.Sprintf("'%s', %d, 'Seeded', '', 1, 1, 1", ids[i], author.ID) })
 }
 
 // TimeLiteral writes a time as the site's database stores it.

@@ -4,6 +4,7 @@
 import { element } from "./dom.js";
 import { closeDraft, hasUnsavedChanges, openDraft, storeDraft } from "./editor-draft.js";
 import { form, isBusy, readContent, sameContent, setBusy, untickIfWithdrawn } from "./editor-form.js";
+import { uploadFailures, uploadsDone } from "./editor-pictures.js";
 
 const TIMEOUT_MS = 10_000;
 const TIMEOUT_MS_PER_CHARACTER = 0.2; // for a long note on a slow link
@@ -60,8 +61,29 @@ function showFailure(page) {
   element("#editor-problem", HTMLElement).focus();
 }
 
+/** Reports whether the pictures that were on their way are in the text. */
+async function awaitUploads() {
+  const failures = uploadFailures();
+  setBusy(true);
+  await uploadsDone();
+  setBusy(false);
+  return uploadFailures() === failures;
+}
+
+/** @param {HTMLElement} button */
+async function preview(button) {
+  await awaitUploads();
+  const reply = await post(form.action, new FormData(form, button));
+  const page = reply instanceof Document ? reply : null;
+  if (!page?.querySelector("#preview section")) return showFailure(page);
+  element("#preview", HTMLElement).replaceWith(element("#preview", HTMLElement, page));
+  element("#preview", HTMLElement).focus({ preventScroll: true });
+  element("#preview", HTMLElement).scrollIntoView();
+}
+
 /** @param {HTMLElement | null} button */
 async function save(button) {
+  if (!(await awaitUploads())) return;
   const body = new FormData(form, button);
   setBusy(true);
   storeDraft();
@@ -91,8 +113,13 @@ function discard(address) {
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (!isBusy()) save(event.submitter);
+  if (isBusy()) return;
+  if (event.submitter?.id === "editor-preview") preview(event.submitter);
+  else save(event.submitter);
 });
+
+// A preview is of the text as it was.
+form.addEventListener("input", () => element("#preview", HTMLElement).classList.add("stale"));
 
 form.addEventListener("click", (event) => {
   // The second click of a double click may land on a button that the first one's reply brought.

@@ -34,7 +34,7 @@ func (c *Cache) invalidate(ctx context.Context, changes ...Change) {
 		switch {
 		case change.UserID != 0:
 			isTheirSession := func(s *account.Session) bool { return s != nil && s.ID == change.UserID }
-			isTheirNote := func(n *thumb.Note) bool { return n != nil && n.Author == change.UserID }
+			isTheirNote := func(n *thumb.Note) bool { return n == nil || n.Author == change.UserID } // an import adds missing ones
 			digests = append(digests, c.sessions.dropAll(change.Revision, isTheirSession)...)
 			notes = append(notes, c.summaries.dropAll(change.Revision, isTheirNote)...)
 		case change.NoteID != "":

@@ -22,14 +22,32 @@ type Accounts struct {
 // userIDOrigin is the time from which user ids count seconds.
 var userIDOrigin = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func loginKey(login string) []byte { return []byte(account.Key(login)) }
+func loginKey(login string) []byte  { return []byte(account.Spelling(login)) }
+func loginForm(login string) []byte { return []byte(account.Key(login)) }
+
+// getUser fails with account.ErrUnknown.
+func getUser(db *gorm.DB, id thumb.UserID) (user userRow, err error) {
+	if err = db.Find(&user, "id = ?", id).Error; err == nil && user.ID == 0 {
+		err = account.ErrUnknown
+	}
+	return user, err
+}
+
+// requireActive refuses a user who was deleted or suspended after their request began.
+func requireActive(db *gorm.DB, id thumb.UserID) error {
+	user, err := getUser(db, id)
+	if user.IsSuspended {
+		return account.ErrSuspended
+	}
+	return err
+}
 
 // Create implements notebook.AccountStore. Ids keep up with the clock, so after a
 // restore no new user gets the id, and the undrained thumbs, of a user who was lost.
 func (a *Accounts) Create(ctx context.Context, c notebook.Credentials) (thumb.UserID, error) {
-	user := userRow{Login: c.Login, LoginKey: loginKey(c.Login), Name: c.Name, Hash: c.Hash}
+	user := userRow{Login: c.Login, LoginKey: loginKey(c.Login), LoginForm: loginForm(c.Login), Name: c.Name, Hash: c.Hash}
 	err := a.writer.write(ctx, cache.Change{}, func(tx *gorm.DB, notebook *notebookRow) error {
-		taken, err := exists(tx.Model(&userRow{}).Where("login_key = ?", user.LoginKey))
+		taken, err := exists(tx.Model(&userRow{}).Where("login_form = ?", user.LoginForm))
 		if err != nil {
 			return err
 		}
@@ -46,7 +64,9 @@ func (a *Accounts) Create(ctx context.Context, c notebook.Credentials) (thumb.Us
 // Find implements notebook.AccountStore.
 func (a *Accounts) Find(ctx context.Context, login string) (notebook.Credentials, error) {
 	var user userRow
-	err := a.db.Read(ctx, func(db *gorm.DB) error { return db.Where("login_key = ?", loginKey(login)).Find(&user).Error })
+	err := a.db.Read(ctx, func(db *gorm.DB) error {
+		return db.Raw("SELECT * FROM users WHERE login_form = ? ORDER BY login_key = ? DESC, id LIMIT 1", loginForm(login), loginKey(login)).Find(&user).Error
+	})
 	if err == nil && user.ID == 0 {
 		err = account.ErrUnknown
 	}
@@ -85,18 +105,17 @@ func (a *Accounts) SetPassword(ctx context.Context, user thumb.UserID, hash stri
 func (a *Accounts) Delete(ctx context.Context, user thumb.UserID) error {
 	return a.writer.write(ctx, cache.Change{UserID: user}, func(tx *gorm.DB, notebook *notebookRow) error {
 		var notes []noteRow
-		if err := tx.Scopes(ownedBy(user)).Select("id", "is_public").Find(&notes).Error; err != nil {
-			return err
-		}
-		if err := deleteNotes(tx, notebook, notes); err != nil {
-			return err
-		}
-		if err := tx.Scopes(ownedBy(user)).Delete(&sessionRow{}).Error; err != nil {
-			return err
-		}
-		if err := tx.Scopes(ownedBy(user)).Delete(&usageRow{}).Error; err != nil {
-			return err
-		}
-		return tx.Delete(&userRow{ID: user}).Error
+		var pictures []pictureRow
+		return inOrder(
+			func() error {
+				return tx.Scopes(ownedBy(user)).Select("id", "is_public", "search_block").Find(&notes).Error
+			},
+			func() error { return deleteNotes(tx, notebook, notes) },
+			func() error { return tx.Scopes(picturesOf(user)).Find(&pictures).Error },
+			func() error { return deletePictures(tx, pictures) },
+			func() error { return tx.Scopes(ownedBy(user)).Delete(&sessionRow{}).Error },
+			func() error { return tx.Scopes(ownedBy(user)).Delete(&usageRow{}).Error },
+			func() error { return tx.Delete(&userRow{ID: user}).Error },
+		)
 	})
 }

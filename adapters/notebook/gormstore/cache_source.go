@@ -56,8 +56,8 @@ func (s cacheSource) Summaries(ctx context.Context, ids []thumb.NoteID) (map[thu
 			err := sqldb.Each(query, func(rows *sql.Rows) error {
 				n := new(thumb.Note)
 				row := cache.Row[thumb.Note]{Value: n}
-				err := rows.Scan(&n.ID, &n.Author, &n.AuthorName, &n.Title, &n.Introduction, &n.Public, &n.Created, &n.Updated, &row.Revision)
-				pack((*string)(&n.ID), &n.AuthorName, &n.Title, &n.Introduction)
+				err := rows.Scan(summaryFields(n, &row.Revision)...)
+				pack((*string)(&n.ID), &n.AuthorName, &n.Title, &n.Introduction, &n.Excerpt)
 				found[n.ID] = row
 				return err
 			})

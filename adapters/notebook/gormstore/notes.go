@@ -1,7 +1,10 @@
 package gormstore
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"slices"
 
 	"gorm.io/gorm"
@@ -9,7 +12,7 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/notebook/cache"
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/thumbs"
-	"github.com/thumbnote/thumbnote/domain/account"
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -19,30 +22,50 @@ type Notes struct {
 	db     *sqldb.DB
 	cache  *cache.Cache
 	writer *writer
+	read   Reader
 }
 
 // Add implements notebook.NoteStore.
 func (s *Notes) Add(ctx context.Context, n note.Note, quota note.Quota) error {
-	row, text := newNoteRow(n), newTextRow(n)
-	return s.writer.write(ctx, cache.Change{NoteID: n.ID}, func(tx *gorm.DB, notebook *notebookRow) error {
-		hasAuthor, err := exists(tx.Model(&userRow{}).Where("id = ?", n.Author))
+	_, err := s.add(ctx, cache.Change{NoteID: n.ID}, []note.Note{n}, quota, func(refusal error) error { return refusal })
+	return err
+}
+
+// AddAll implements notebook.NoteStore.
+func (s *Notes) AddAll(ctx context.Context, notes []note.Note, quota note.Quota) ([]error, error) {
+	return s.add(ctx, cache.Change{UserID: notes[0].Author}, notes, quota, func(error) error { return nil })
+}
+
+// add inserts one author's notes. Each refusal of one goes to refused, which says whether it ends the transaction.
+func (s *Notes) add(ctx context.Context, change cache.Change, notes []note.Note, quota note.Quota, refused func(error) error) ([]error, error) {
+	prepared, refusals, author := pluck(notes, s.read.prepare), make([]error, len(notes)), notes[0].Author
+	return refusals, s.writer.write(ctx, change, func(tx *gorm.DB, notebook *notebookRow) error {
+		if err := requireActive(tx, author); err != nil {
+			return err
+		}
+		used, err := getUsage(tx, author)
 		if err != nil {
 			return err
 		}
-		if !hasAuthor {
-			return account.ErrUnknown
+		var accepted []*preparedNote
+		var growth int64
+		for i, n := range prepared {
+			refusals[i] = cmp.Or(refuseSameKey(tx, n.Note), quota.Check(used+growth, n.Size()))
+			switch {
+			case refusals[i] == nil:
+				accepted, growth = append(accepted, n), growth+n.Size()
+				notebook.countNote(n.Public, +1)
+			case fault.Of(refusals[i]) == nil || refused(refusals[i]) != nil:
+				return refusals[i]
+			}
 		}
-		if err := refuseSameKey(tx, n); err != nil {
-			return err
-		}
-		if err := addUsage(tx, n.Author, n.Size(), quota); err != nil {
-			return err
-		}
-		notebook.countNote(n.Public, +1)
-		if err := tx.Create(row).Error; err != nil {
-			return err
-		}
-		return tx.Create(text).Error
+		return inOrder(
+			func() error { return addUsage(tx, author, growth, quota) },
+			func() error { return index(tx, accepted) },
+			func() error { return insert(tx, pluck(accepted, (*preparedNote).row)) },
+			func() error { return insert(tx, pluck(accepted, (*preparedNote).textRow)) },
+			func() error { return insertContents(tx, accepted) },
+		)
 	})
 }
 
@@ -65,47 +88,43 @@ func refuseSameKey(tx *gorm.DB, n note.Note) error {
 }
 
 // Get implements notebook.NoteStore.
-func (s *Notes) Get(ctx context.Context, id thumb.NoteID) (n note.Note, err error) {
-	err = s.db.Read(ctx, func(db *gorm.DB) error {
-		n, err = getNote(db, id)
-		return err
+func (s *Notes) Get(ctx context.Context, id thumb.NoteID) (note.Note, error) {
+	var stored storedNote
+	err := s.db.Read(ctx, func(db *gorm.DB) (err error) {
+		if stored, err = getNote(db, id); err != nil {
+			return err
+		}
+		return db.Model(&tagRow{}).Where("note_id = ?", id).Order("place").Pluck("tag", &stored.Tags).Error
 	})
-	return n, err
+	return stored.Note, err
 }
 
-func getNote(db *gorm.DB, id thumb.NoteID) (n note.Note, err error) {
+// storedNote is a note with its place in the index.
+type storedNote struct {
+	note.Note
+	block *int
+}
+
+func (n storedNote) row() noteRow { return newNoteRow(n.Note, n.block) }
+
+func getNote(db *gorm.DB, id thumb.NoteID) (n storedNote, err error) {
 	err = withOwner(db.Model(&noteRow{})).
 		Joins("CROSS JOIN note_texts ON note_id = notes.id").
-		Select(summaryColumns, "body AS text").
+		Select(summaryColumns, "body", "is_shared", "is_suspended", "search_block").
 		Where("notes.id = ?", id).
-		Find(&n).Error
-	if err == nil && n.ID == "" {
+		Row().Scan(summaryFields(&n.Note.Note, &n.Text, &n.Shared, &n.AuthorSuspended, &n.block)...)
+	if errors.Is(err, sql.ErrNoRows) {
 		err = thumb.ErrNoNote
 	}
 	return n, err
 }
 
-// Update implements notebook.NoteStore.
-func (s *Notes) Update(ctx context.Context, id thumb.NoteID, quota note.Quota, edit func(*note.Note) error) error {
-	return s.writer.write(ctx, cache.Change{NoteID: id}, func(tx *gorm.DB, notebook *notebookRow) error {
-		before, err := getNote(tx, id)
-		if err != nil {
-			return err
-		}
-		after := before
-		if err := edit(&after); err != nil {
-			return err
-		}
-		if err := addUsage(tx, after.Author, after.Size()-before.Size(), quota); err != nil {
-			return err
-		}
-		notebook.countNote(before.Public, -1)
-		notebook.countNote(after.Public, +1)
-		if err := tx.Select("*").Updates(newNoteRow(after)).Error; err != nil {
-			return err
-		}
-		return tx.Select("*").Updates(newTextRow(after)).Error
+// Titles implements notebook.NoteStore.
+func (s *Notes) Titles(ctx context.Context, author thumb.UserID) (notes []thumb.Note, err error) {
+	err = s.db.Read(ctx, func(db *gorm.DB) error {
+		return db.Model(&noteRow{}).Scopes(ownedBy(author)).Select("id", "title").Order("created, id").Find(&notes).Error
 	})
+	return notes, err
 }
 
 // Delete implements notebook.NoteStore.
@@ -115,13 +134,13 @@ func (s *Notes) Delete(ctx context.Context, id thumb.NoteID, check func(*note.No
 		if err != nil {
 			return err
 		}
-		if err := check(&n); err != nil {
+		if err := check(&n.Note); err != nil {
 			return err
 		}
 		if err := addUsage(tx, n.Author, -n.Size(), note.Unlimited); err != nil {
 			return err
 		}
-		return deleteNotes(tx, notebook, []noteRow{*newNoteRow(n)})
+		return deleteNotes(tx, notebook, []noteRow{n.row()})
 	})
 }
 
@@ -132,12 +151,14 @@ func deleteNotes(tx *gorm.DB, notebook *notebookRow, notes []noteRow) error {
 			ids[i] = n.ID
 			notebook.countNote(n.IsPublic, -1)
 		}
-		if err := tx.Where("note_id IN ?", ids).Delete(&textRow{}).Error; err != nil {
-			return err
-		}
-		if err := tx.Where("id IN ?", ids).Delete(&noteRow{}).Error; err != nil {
+		err := inOrder(
+			func() error { return deleteContents(tx, ids) },
+			func() error { return tx.Where("note_id IN ?", ids).Delete(&textRow{}).Error },
+			func() error { return tx.Where("id IN ?", ids).Delete(&noteRow{}).Error },
+		)
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return unindex(tx, notes)
 }

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/cache"
+	"github.com/thumbnote/thumbnote/adapters/notebook/markdown"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -18,7 +19,7 @@ import (
 // otherInstance has a cache of its own on the same database.
 func (f fixture) otherInstance() *Notes {
 	cached := cache.New(cacheSource{f.db}, nil, zap.NewNop())
-	return &Notes{f.db, cached, newWriter(f.db, cached)}
+	return &Notes{f.db, cached, newWriter(f.db, cached), markdown.Read}
 }
 
 func (f fixture) addNote(t *testing.T, author thumb.UserID) thumb.NoteID {

@@ -19,4 +19,9 @@ func withOwner(query *gorm.DB) *gorm.DB {
 }
 
 // summaryColumns are those of notes withOwner, named and ordered as the fields of thumb.Note.
-const summaryColumns = "notes.id, user_id AS author, name AS author_name, title, introduction, is_public AS public, created, updated"
+const summaryColumns = "notes.id, user_id AS author, name AS author_name, title, introduction, is_public AS public, created, updated, excerpt, is_hidden AS hidden"
+
+// summaryFields are where a scan puts summaryColumns.
+func summaryFields(n *thumb.Note, more ...any) []any {
+	return append([]any{&n.ID, &n.Author, &n.AuthorName, &n.Title, &n.Introduction, &n.Public, &n.Created, &n.Updated, &n.Excerpt, &n.Hidden}, more...)
+}

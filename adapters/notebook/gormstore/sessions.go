@@ -28,6 +28,9 @@ func (s *Sessions) Start(ctx context.Context, c notebook.Credentials, digest acc
 		if !unchanged {
 			return account.ErrWrongPassword
 		}
+		if err := requireActive(tx, c.ID); err != nil {
+			return err
+		}
 		if err := tx.Where("expires < ?", thumb.Now()).Delete(&sessionRow{}).Error; err != nil {
 			return err
 		}

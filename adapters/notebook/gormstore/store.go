@@ -1,5 +1,5 @@
-// Package gormstore keeps the notebook's accounts, sessions and notes in MySQL or
-// SQLite, with a repository for each.
+// Package gormstore keeps the notebook's accounts, sessions, notes, search index and pictures
+// in MySQL or SQLite, with a repository for each.
 //
 // Every write locks one row, which puts the writes of all instances in order, and
 // records what it changed. Package cache follows those changes, and answers the
@@ -20,20 +20,24 @@ type Store struct {
 	Sessions  *Sessions
 	Notes     *Notes
 	Summaries *Summaries
+	Search    *Search
+	Pictures  *Pictures
 	Cache     *cache.Cache
 }
 
 // New returns the repositories, and has the database's next Probe migrate their
 // tables. The bulletin is nil in embedded mode.
-func New(db *sqldb.DB, bulletin cache.Bulletin, log *zap.Logger) *Store {
-	db.Require(sqldb.Schema{Folder: "notebook", Versions: "versions"})
+func New(db *sqldb.DB, bulletin cache.Bulletin, read Reader, log *zap.Logger) *Store {
+	db.Require(sqldb.Schema{Folder: "notebook", Versions: "versions", Backfill: read.backfill})
 	cached := cache.New(cacheSource{db}, bulletin, log)
 	writer := newWriter(db, cached)
 	return &Store{
 		Accounts:  &Accounts{db, writer},
 		Sessions:  &Sessions{cached, writer},
-		Notes:     &Notes{db, cached, writer},
+		Notes:     &Notes{db, cached, writer, read},
 		Summaries: &Summaries{db, cached},
+		Search:    newSearch(db),
+		Pictures:  &Pictures{db, writer},
 		Cache:     cached,
 	}
 }
@@ -43,4 +47,22 @@ func exists(query *gorm.DB) (bool, error) {
 	var rows int64
 	err := query.Count(&rows).Error
 	return rows > 0, err
+}
+
+// inOrder runs steps until one fails.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pluck[T, U any](items []T, part func(T) U) []U {
+	parts := make([]U, len(items))
+	for i, item := range items {
+		parts[i] = part(item)
+	}
+	return parts
 }

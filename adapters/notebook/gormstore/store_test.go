@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 	"gorm.io/gorm"
 
+	"github.com/thumbnote/thumbnote/adapters/notebook/markdown"
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/account"
 	"github.com/thumbnote/thumbnote/domain/note"
@@ -52,7 +53,7 @@ func newFixture(t testing.TB, dialect string, size int) fixture {
 	db, err := openDatabase(t, dialect)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, db.Close()) })
-	f := fixture{Store: New(db, nil, zap.NewNop()), db: db}
+	f := fixture{Store: New(db, nil, markdown.Read, zap.NewNop()), db: db}
 	require.NoError(t, db.Probe(t.Context()))
 
 	var users []userRow
@@ -66,7 +67,7 @@ func newFixture(t testing.TB, dialect string, size int) fixture {
 		sessions = append(sessions, sessionRow{Digest: digest[:], UserID: user, Expires: 7})
 		n := noteRow{
 			ID: thumb.NoteID(fmt.Sprintf("n%012d", i)), UserID: thumb.UserID(i%99 + 1), Title: "Title", Introduction: strings.Repeat("x", note.MaxIntroduction),
-			IsPublic: i%4 > 0, Created: thumb.Time(random.IntN(size / 3)), Updated: thumb.Time(size),
+			IsPublic: i%4 > 0, IsShared: i%4 > 0, Created: thumb.Time(random.IntN(size / 3)), Updated: thumb.Time(size),
 		}
 		notebook.countNote(n.IsPublic, +1)
 		f.notes, f.digests = append(f.notes, n), append(f.digests, digest)

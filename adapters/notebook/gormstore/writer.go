@@ -9,6 +9,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/cache"
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
+	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -21,11 +22,11 @@ type writer struct {
 	db    *sqldb.DB
 	cache *cache.Cache
 	// turn queues writes in the process. Waiting for the row lock, each would hold a connection that thumbs need.
-	turn chan struct{}
+	turn batch.Semaphore
 }
 
 func newWriter(db *sqldb.DB, cached *cache.Cache) *writer {
-	return &writer{db, cached, make(chan struct{}, 1)}
+	return &writer{db, cached, make(batch.Semaphore, 1)}
 }
 
 // write runs a transaction under the notebook's lock, and records its change for the
@@ -33,8 +34,8 @@ func newWriter(db *sqldb.DB, cached *cache.Cache) *writer {
 func (w *writer) write(ctx context.Context, change cache.Change, write func(tx *gorm.DB, notebook *notebookRow) error) error {
 	finishAnnouncement := func() {}
 	err := w.inTurn(ctx, func(tx *gorm.DB) error {
-		var notebook notebookRow
-		if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(&notebook, notebookID).Error; err != nil {
+		notebook, err := lockNotebook(tx)
+		if err != nil {
 			return err
 		}
 		if err := write(tx, &notebook); err != nil {
@@ -58,13 +59,12 @@ func (w *writer) write(ctx context.Context, change cache.Change, write func(tx *
 }
 
 func (w *writer) inTurn(ctx context.Context, transaction func(tx *gorm.DB) error) error {
-	select {
-	case w.turn <- struct{}{}:
-		defer func() { <-w.turn }()
-		return w.db.Write(ctx, transaction)
-	case <-ctx.Done():
-		return fault.Down(fault.Database, ctx.Err())
-	}
+	return fault.Down(fault.Database, w.turn.Run(ctx, func() error { return w.db.Write(ctx, transaction) }))
+}
+
+func lockNotebook(tx *gorm.DB) (notebook notebookRow, err error) {
+	err = tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(&notebook, notebookID).Error
+	return notebook, err
 }
 
 // pruneChanges deletes the changes before a revision, except the last of them. After an hour

@@ -2,6 +2,7 @@ package jsonapi
 
 import (
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/domain/account"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -60,7 +61,7 @@ func (h accountHandlers) changePassword(r *httpapi.Request) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, h.auth.ChangePassword(r, body.Password, body.NewPassword)
+	return true, h.auth.ChangePassword(r, notebook.PasswordChange{Current: body.Password, Next: body.NewPassword})
 }
 
 func (h accountHandlers) deleteAccount(r *httpapi.Request) (bool, error) {

@@ -102,12 +102,12 @@ func (a *Authenticator) SignOut(r *httpapi.Request) error {
 }
 
 // ChangePassword replaces the caller's password, and signs them out elsewhere.
-func (a *Authenticator) ChangePassword(r *httpapi.Request, current, next string) error {
+func (a *Authenticator) ChangePassword(r *httpapi.Request, change notebook.PasswordChange) error {
 	user, err := a.Account(r)
 	if err != nil {
 		return err
 	}
-	return a.accounts.ChangePassword(r, address(r.Gin), user, token(r.Gin.Request), current, next)
+	return a.accounts.ChangePassword(r, address(r.Gin), user, token(r.Gin.Request), change)
 }
 
 // Delete deletes the caller's account and clears its cookie.

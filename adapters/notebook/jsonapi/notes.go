@@ -5,6 +5,7 @@ import (
 	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/note"
+	"github.com/thumbnote/thumbnote/domain/search"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -13,7 +14,10 @@ import (
 // \ud83c\udf75 in JSON and %F0%9F%8D%B5 in a form.
 var Writing = httpapi.Rule{MaxBody: 1280 << 10}
 
-type noteHandlers struct{ notes *notebook.Notes }
+type noteHandlers struct {
+	notes  *notebook.Notes
+	search *notebook.Search
+}
 
 type noteBody struct {
 	ID       string        `json:"id"`
@@ -61,7 +65,8 @@ func (h noteHandlers) updateNote(r *httpapi.Request) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, h.notes.Update(r, r.Caller.ID, id, body.Version, body.edit())
+	_, err = h.notes.Update(r, r.Caller.ID, id, body.Version, body.edit())
+	return true, err
 }
 
 func (h noteHandlers) deleteNote(r *httpapi.Request) (bool, error) {
@@ -81,15 +86,21 @@ func (h noteHandlers) getNote(r *httpapi.Request) (httpapi.Fields, error) {
 	if err != nil {
 		return nil, err
 	}
-	card, text, err := h.notes.Get(r, r.Caller.ID, id)
+	card, whole, err := h.notes.Get(r, r.Caller.ID, id)
 	return func(o *httpapi.Object) {
 		o.Card(card)
-		o.Text("noteText", text)
+		o.Text("noteText", whole.Text)
+		tags := make([]string, len(whole.Tags))
+		for i, tag := range whole.Tags {
+			tags[i] = string(tag)
+		}
+		o.Texts("tags", tags)
+		o.Bool("hidden", whole.Hidden)
 		o.Int("version", int64(note.VersionOf(card.Note)))
 	}, err
 }
 
-func (h noteHandlers) newestNotes(r *httpapi.Request) (httpapi.Fields, error) {
+func (h noteHandlers) listNotes(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, query, err := r.Page()
 	if err != nil {
 		return nil, err
@@ -100,6 +111,33 @@ func (h noteHandlers) newestNotes(r *httpapi.Request) (httpapi.Fields, error) {
 			return nil, err
 		}
 	}
-	found, err := h.notes.Newest(r, r.Caller.ID, author, asked)
-	return httpapi.PageOf(found, err, (*httpapi.Object).Card)
+	wanted, err := search.Parse(query.Get("q"), query.Get("tag"))
+	if err != nil {
+		return nil, err
+	}
+	if wanted.Empty() {
+		found, err := h.notes.Newest(r, r.Caller.ID, author, asked)
+		return httpapi.PageOf(found, err, (*httpapi.Object).Card)
+	}
+	found, err := h.search.Notes(r, r.Caller.ID, author, wanted, asked)
+	return httpapi.PageOf(found, err, func(o *httpapi.Object, result notebook.Result) {
+		o.Card(result.Card)
+		if wanted.HasWords() {
+			o.Text("snippet", result.Snippet.String())
+		}
+	})
+}
+
+type tagView struct {
+	Tag   note.Tag `json:"tag"`
+	Total int      `json:"total"`
+}
+
+func (h noteHandlers) tags(r *httpapi.Request) ([]tagView, error) {
+	tags, err := h.search.Tags(r, r.Caller.ID)
+	views := make([]tagView, len(tags))
+	for i, tag := range tags {
+		views[i] = tagView(tag)
+	}
+	return views, err
 }

@@ -208,7 +208,7 @@ paths:
               type: object
               required: [userAccount, userPassword]
               properties:
-                userAccount: {type: string, minLength: 4, maxLength: 64, description: No spaces. Case is ignored.}
+                userAccount: {type: string, minLength: 2, maxLength: 64, description: "No spaces, and at least 4 characters, of which a wide one counts as two. Case, width and composition are ignored."}
                 userPassword: {$ref: "#/components/schemas/Password"}
                 userName: {type: string, maxLength: 64, description: What others see. The account by default.}
       responses:
@@ -415,9 +415,12 @@ paths:
     get:
       tags: [notes]
       operationId: listNotes
-      summary: List the notes that the caller can see, newest first
+      summary: List or search the notes that the caller can see, newest first
+      description: With q, title matches come first, and each record has a snippet.
       security: [{}, bearer: [], cookie: []]
       parameters:
+        - {name: q, in: query, description: "Words in any order, and phrases in double quotes.", schema: {type: string, maxLength: 200}}
+        - {name: tag, in: query, schema: {$ref: "#/components/schemas/Tag"}}
         - {name: userId, in: query, description: Picks one author., schema: {$ref: "#/components/schemas/UserId"}}
         - $ref: "#/components/parameters/pageSize"
         - $ref: "#/components/parameters/current"
@@ -425,6 +428,137 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Notes"}
         "400": {$ref: "#/components/responses/BadInput"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/note/tags:
+    get:
+      tags: [notes]
+      operationId: listTags
+      summary: Count the caller's notes by tag
+      responses:
+        "200": {$ref: "#/components/responses/Tags"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/note/import:
+    post:
+      tags: [notes]
+      operationId: importNotes
+      summary: Add Markdown files to the caller's notes
+      description: It adds no file twice, so after a failure the same call adds the rest.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, format: binary, description: "A ZIP, or one file whose name ends in .md."}
+      responses:
+        "200": {$ref: "#/components/responses/Imported"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/note/export:
+    get:
+      tags: [notes]
+      operationId: exportNotes
+      summary: Download the caller's notes and their pictures
+      responses:
+        "200":
+          description: A ZIP, which imports again to the same notes.
+          content: {application/zip: {schema: {type: string, format: binary}}}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/picture/add:
+    post:
+      tags: [notes]
+      operationId: addPicture
+      summary: Store a picture, upright and without its metadata
+      description: Its url serves it to the caller, and to whoever may see a note of the caller's that shows it.
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [file]
+              properties:
+                file: {type: string, format: binary, description: "PNG, JPEG, GIF or WebP, of at most 10 MB and 51 million pixels."}
+      responses:
+        "200": {$ref: "#/components/responses/Picture"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/picture/sweep:
+    post:
+      tags: [notes]
+      operationId: sweepPictures
+      summary: Delete at once the caller's pictures that no note shows
+      responses:
+        "200": {$ref: "#/components/responses/Swept"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/note/hide:
+    post:
+      tags: [admin]
+      operationId: hideNote
+      summary: Keep a public note from all but its author, or undo that
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id, hidden]
+              properties:
+                id: {$ref: "#/components/schemas/NoteId"}
+                hidden: {type: boolean}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/admin/user/suspend:
+    post:
+      tags: [admin]
+      operationId: suspendUser
+      summary: Sign a user out, keep them out and hide their notes, or undo that
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [userId, suspended]
+              properties:
+                userId: {$ref: "#/components/schemas/UserId"}
+                suspended: {type: boolean}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/note/LockTest:
@@ -640,6 +774,38 @@ components:
             allOf:
               - $ref: "#/components/schemas/Success"
               - properties: {data: {$ref: "#/components/schemas/WholeNote"}}
+    Tags:
+      description: The most used first.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {type: array, items: {$ref: "#/components/schemas/TagTotal"}}}
+    Imported:
+      description: What was done.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {$ref: "#/components/schemas/Imported"}}
+    Picture:
+      description: The picture. The same bytes keep their id.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {$ref: "#/components/schemas/Picture"}}
+    Swept:
+      description: How many were deleted.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {$ref: "#/components/schemas/Count"}}
     Lock:
       description: The lock, as taken.
       content:
@@ -682,7 +848,7 @@ components:
               - $ref: "#/components/schemas/Failure"
               - properties: {code: {enum: [40100]}}
     NotAllowed:
-      description: Not the author or an admin, registration is closed, or the request came from another site's page.
+      description: Not the author or an admin, registration is closed, the account is suspended, or the request came from another site's page.
       content:
         application/json:
           schema:
@@ -690,7 +856,7 @@ components:
               - $ref: "#/components/schemas/Failure"
               - properties: {code: {enum: [40101]}}
     NotFound:
-      description: The note is missing, or is someone else's private note.
+      description: The note or the user is missing, or it is someone else's private note.
       content:
         application/json:
           schema:
@@ -706,7 +872,7 @@ components:
               - $ref: "#/components/schemas/Failure"
               - properties: {code: {enum: [40900]}}
     TooLarge:
-      description: The body is too large, or the note would take the caller past their quota.
+      description: The body, a picture or an archive is too large, or it would take the caller past their quota.
       content:
         application/json:
           schema:
@@ -783,10 +949,42 @@ components:
     WholeNote:
       allOf:
         - $ref: "#/components/schemas/Note"
-        - required: [noteText, version]
+        - required: [noteText, version, tags, hidden]
           properties:
             noteText: {$ref: "#/components/schemas/Text"}
             version: {$ref: "#/components/schemas/Version"}
+            tags: {type: array, items: {$ref: "#/components/schemas/Tag"}}
+            hidden: {type: boolean, description: An admin has hidden it. isPublic is then 0.}
+    ListedNote:
+      allOf:
+        - $ref: "#/components/schemas/Note"
+        - properties: {snippet: {type: string, description: Plain text around the first match of q.}}
+    Tag: {type: string, maxLength: 64, description: "Without its #. Replies have it in lower case."}
+    TagTotal:
+      type: object
+      required: [tag, total]
+      properties:
+        tag: {$ref: "#/components/schemas/Tag"}
+        total: {$ref: "#/components/schemas/Count"}
+    Picture:
+      type: object
+      required: [id, url]
+      properties:
+        id: {type: string}
+        url: {type: string, description: "/picture/ID, for ![](…) in a note."}
+    Remark:
+      type: object
+      required: [file, reason]
+      properties:
+        file: {type: string}
+        reason: {type: string}
+    Imported:
+      type: object
+      required: [added, skipped, warnings]
+      properties:
+        added: {$ref: "#/components/schemas/Count"}
+        skipped: {type: array, items: {$ref: "#/components/schemas/Remark"}}
+        warnings: {type: array, items: {$ref: "#/components/schemas/Remark"}, description: "About notes that were added, such as a date that could not be read."}
     Favourite:
       allOf:
         - $ref: "#/components/schemas/Note"
@@ -847,7 +1045,7 @@ components:
       allOf:
         - $ref: "#/components/schemas/Page"
         - required: [records]
-          properties: {records: {type: array, items: {$ref: "#/components/schemas/Note"}}}
+          properties: {records: {type: array, items: {$ref: "#/components/schemas/ListedNote"}}}
     FanPage:
       allOf:
         - $ref: "#/components/schemas/Page"

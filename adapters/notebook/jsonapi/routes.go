@@ -1,9 +1,11 @@
-// Package jsonapi serves the notebook's JSON routes, for accounts and notes, and
+// Package jsonapi serves the notebook's JSON routes, the bytes of pictures, and
 // the OpenAPI document. Its Authenticator, which the pages share, finds the
 // caller's token and address in a request and sets the session cookie.
 package jsonapi
 
 import (
+	"time"
+
 	"github.com/gin-gonic/gin"
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
@@ -13,6 +15,8 @@ import (
 var (
 	users    = httpapi.Rule{Access: httpapi.Users}
 	everyone = httpapi.Rule{Access: httpapi.Everyone}
+	// Bulk is the rule of routes that may change all of a user's notes or pictures.
+	Bulk = httpapi.Rule{Timeout: 2 * time.Minute}
 )
 
 // MountAccounts adds the routes under /user to a group.
@@ -23,15 +27,16 @@ func MountAccounts(group *gin.RouterGroup, gate *httpapi.Gate, auth *Authenticat
 	group.GET("/user/get/login", httpapi.JSON(gate, users, h.me))
 	group.POST("/user/logout", httpapi.JSON(gate, users, h.signOut))
 	group.POST("/user/password", httpapi.JSON(gate, Confirming, h.changePassword))
-	group.POST("/user/delete", httpapi.JSON(gate, Confirming, h.deleteAccount))
+	group.POST("/user/delete", httpapi.JSON(gate, Bulk, h.deleteAccount))
 }
 
 // MountNotes adds the routes under /note to a group.
-func MountNotes(group *gin.RouterGroup, gate *httpapi.Gate, notes *notebook.Notes) {
-	h := noteHandlers{notes}
+func MountNotes(group *gin.RouterGroup, gate *httpapi.Gate, notes *notebook.Notes, search *notebook.Search) {
+	h := noteHandlers{notes, search}
 	group.POST("/note/add", httpapi.JSON(gate, Writing, h.addNote))
 	group.POST("/note/update", httpapi.JSON(gate, Writing, h.updateNote))
 	group.POST("/note/delete", httpapi.JSON(gate, users, h.deleteNote))
 	group.GET("/note/get", httpapi.JSON(gate, everyone, h.getNote))
-	group.GET("/note/list/page", httpapi.JSON(gate, everyone, h.newestNotes))
+	group.GET("/note/list/page", httpapi.JSON(gate, everyone, h.listNotes))
+	group.GET("/note/tags", httpapi.JSON(gate, users, h.tags))
 }

@@ -14,7 +14,7 @@ import (
 
 // pageID matches the ids of the pages around a note, which a heading must not take.
 var pageID = regexp.MustCompile(`^(?:main|thumbs|toast|tasks|total|problem|countdown|markdown|preview|drafts|note-.*|` +
-	`editor(?:-(?:buttons|problem|replace|saved|unanswered))?|draft-(?:discard|failed|restored)|saved-(?:text|title))$`)
+	`editor(?:-(?:buttons|picture|preview|problem|replace|saved|unanswered|uploads))?|draft-(?:discard|failed|restored)|saved-(?:text|title))$`)
 
 // Slug returns the id of a note's first heading with this text. It is the id that
 // GitHub gives, with "section-" in front if the page uses that one itself.

@@ -16,7 +16,7 @@ func Read(source string) note.Content {
 	d := parse(source).settle()
 	all := words{document: d}
 	all.add(d.root)
-	content := note.Content{Words: string(all.text), Tags: d.front.Tags()}
+	content := note.Content{Words: string(all.text), Heading: Heading(source), Tags: d.front.Tags()}
 	content.Excerpt = excerpt(content.Words, cmp.Or(all.introduction, len(all.text)))
 	seen := map[picture.ID]bool{}
 	walk(d.root, false, func(node ast.Node, inLink bool) {
@@ -40,6 +40,17 @@ func Read(source string) note.Content {
 		}
 	})
 	return content
+}
+
+// Heading returns the words of the top-level heading with which a note begins, or "".
+func Heading(source string) string {
+	_, body, _ := SplitFrontMatter(source)
+	lines := strings.SplitAfterN(strings.TrimLeft(body, "\r\n"), "\n", 3) // the second may underline the first
+	d := parse(strings.Join(lines[:min(len(lines), 2)], "")).settle()
+	if heading, ok := d.root.FirstChild().(*ast.Heading); ok && heading.Level == 1 {
+		return d.wordsOf(heading)
+	}
+	return ""
 }
 
 func addTag(tags []note.Tag, tag note.Tag) []note.Tag {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -13,7 +14,12 @@ func (r *pageRequest) showAdmin() error {
 	if !r.user.Admin {
 		return r.showFailure()
 	}
-	return r.render(r.view().admin(r.job.Status(r)))
+	status := r.job.Status(r)
+	var sanctions *notebook.Sanctions
+	if found, err := r.moderation.Sanctions(r); err == nil {
+		sanctions = &found
+	}
+	return r.render(r.view().admin(status, sanctions))
 }
 
 func secondsUntil(t thumb.Time) int { return int(math.Ceil(time.Until(t.UTC()).Seconds())) }

@@ -54,6 +54,8 @@ type editorPage struct {
 	Saved *draft
 	// Unticked says that the draft was public, and was made private because the note no longer is.
 	Unticked bool
+	// Preview is the draft as its page would show it, if that was asked for.
+	Preview markup
 }
 
 // Withdrawn reports whether the note was deleted or is private, unknown to the draft.
@@ -72,10 +74,10 @@ func (r *pageRequest) draft() draft {
 	return d
 }
 
-func (r *pageRequest) draftOf(n *thumb.Note, text string) draft {
+func (r *pageRequest) draftOf(n note.Note) draft {
 	d := r.draft()
-	d.ID, d.Title, d.Text, d.Public = string(n.ID), n.Title, text, n.Public
-	d.Version = strconv.FormatInt(int64(note.VersionOf(n)), 10)
+	d.ID, d.Title, d.Text, d.Public = string(n.ID), n.Title, n.Text, n.Shared
+	d.Version = strconv.FormatInt(int64(note.VersionOf(&n.Note)), 10)
 	return d
 }
 
@@ -91,7 +93,7 @@ func (r *pageRequest) showDraft() error {
 		return r.showFailure()
 	}
 	if conflict, ok := errors.AsType[*note.ConflictError](r.problem.err); ok {
-		page.Saved = new(r.draftOf(&conflict.Stored.Note, conflict.Stored.Text))
+		page.Saved = new(r.draftOf(conflict.Stored))
 	}
 	if page.Public && page.Withdrawn() {
 		page.Public, page.Unticked = false, true
@@ -100,17 +102,20 @@ func (r *pageRequest) showDraft() error {
 }
 
 func (r *pageRequest) showEditor() error {
-	card, text, err := r.ownNote()
+	_, stored, err := r.ownNote()
 	if err != nil {
 		return err
 	}
-	return r.render(r.view().editor(editorPage{draft: r.draftOf(card.Note, text)}))
+	return r.render(r.view().editor(editorPage{draft: r.draftOf(stored)}))
 }
 
 func (r *pageRequest) saveDraft() error {
 	d := r.draft()
 	if d.Author != r.user.ID.String() {
 		return errOtherAccount
+	}
+	if r.form.Has("preview") {
+		return r.showPreview(d)
 	}
 	id, err := r.store(d)
 	// After a double click, or a retry whose first reply was lost, the draft is saved already.
@@ -120,7 +125,18 @@ func (r *pageRequest) saveDraft() error {
 	if err != nil {
 		return err
 	}
-	return r.redirect(notePath(id))
+	return r.redirect(note.URL(id))
+}
+
+func (r *pageRequest) showPreview(d draft) error {
+	if err := r.notes.CheckPreview(r.user.ID, d.Text); err != nil {
+		return err
+	}
+	preview, err := renderBody(strings.TrimSpace(d.Title), d.Text)
+	if err != nil {
+		return err
+	}
+	return r.render(r.view().editor(editorPage{draft: d, Sent: true, Preview: preview}))
 }
 
 func (r *pageRequest) store(d draft) (thumb.NoteID, error) {
@@ -132,5 +148,6 @@ func (r *pageRequest) store(d draft) (thumb.NoteID, error) {
 	if err := cmp.Or(idErr, versionErr); err != nil {
 		return "", err
 	}
-	return id, r.notes.Update(r, r.user.ID, id, version, d.edit())
+	_, err := r.notes.Update(r, r.user.ID, id, version, d.edit())
+	return id, err
 }

@@ -15,6 +15,9 @@ func (r *pageRequest) showFavourites() error {
 	if err != nil {
 		return err
 	}
+	if query.Get("tag") != "" {
+		return r.showResults(inFavourites, r.user.ID, asked, query)
+	}
 	page, err := r.thumbs.Favourites(r, r.user.ID, query.Get("q"), asked)
 	if err != nil {
 		return err

@@ -2,7 +2,9 @@ package pages
 
 import (
 	"cmp"
-	"strings"
+	"context"
+
+	"github.com/a-h/templ"
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/markdown"
 	"github.com/thumbnote/thumbnote/domain/note"
@@ -48,35 +50,40 @@ func (r *pageRequest) renderedNote() (thumb.Card, markup, error) {
 	if kept, found := r.fragments.find(key, summary); found && summary.Author != r.user.ID {
 		return cards[0], markup(kept.html), nil
 	}
-	card, text, err := r.notes.Get(r, r.user.ID, id)
+	card, stored, err := r.notes.Get(r, r.user.ID, id)
 	if err != nil {
 		return thumb.Card{}, "", err
 	}
-	html, err := markdown.Render(text)
+	body, err := renderBody(stored.Title, stored.Text)
 	if err == nil && note.VersionOf(card.Note) == note.VersionOf(summary) {
-		r.fragments.keep(key, summary, fragment{html: strings.Clone(html)}) // without the spare room of its buffer
+		r.fragments.keep(key, summary, fragment{html: string(body)})
 	}
-	return card, markup(html), err
+	return card, body, err
 }
 
-func notePath(id thumb.NoteID) string { return "/note/" + string(id) }
+// renderBody makes what stands below a note's title.
+func renderBody(title, text string) (markup, error) {
+	prose, err := markdown.Render(text)
+	if err != nil {
+		return "", err
+	}
+	front, _, _ := markdown.SplitFrontMatter(text)
+	html, err := templ.ToGoHTML(context.Background(), noteBody(markup(prose), front.Tags(), markdown.Heading(text) == title))
+	return markup(html), err
+}
 
 func (r *pageRequest) noteID() (thumb.NoteID, error) {
 	return thumb.ParseNoteID("id", r.Gin.Param("id"))
 }
 
-func (r *pageRequest) note() (thumb.Card, string, error) {
+func (r *pageRequest) ownNote() (thumb.Card, note.Note, error) {
 	id, err := r.noteID()
 	if err != nil {
-		return thumb.Card{}, "", err
+		return thumb.Card{}, note.Note{}, err
 	}
-	return r.notes.Get(r, r.user.ID, id)
-}
-
-func (r *pageRequest) ownNote() (thumb.Card, string, error) {
-	card, text, err := r.note()
+	card, stored, err := r.notes.Get(r, r.user.ID, id)
 	if err == nil {
 		err = note.CheckAuthor(card.Note, r.user.ID)
 	}
-	return card, text, err
+	return card, stored, err
 }

@@ -27,7 +27,7 @@ type pager struct {
 func listOf[T any](r *pageRequest, page paging.Page[T], asked httpapi.Query) list[T] {
 	link := func(field, value string) string {
 		query := url.Values{}
-		for _, kept := range []string{"q", "days", "pageSize"} {
+		for _, kept := range []string{"q", "tag", "in", "days", "pageSize"} {
 			if value := asked.Get(kept); value != "" {
 				query.Set(kept, value)
 			}

@@ -1,6 +1,10 @@
 package pages
 
-import "github.com/thumbnote/thumbnote/domain/account"
+import (
+	"errors"
+
+	"github.com/thumbnote/thumbnote/domain/account"
+)
 
 func (r *pageRequest) showRegistration() error {
 	if !r.auth.RegistrationOpen() && r.problem == nil {
@@ -10,7 +14,11 @@ func (r *pageRequest) showRegistration() error {
 }
 
 func (r *pageRequest) register() error {
-	if _, err := r.auth.Register(r.Request, r.form.Get("userAccount"), r.form.Get("userPassword"), r.form.Get("userName")); err != nil {
+	_, err := r.auth.Register(r.Request, r.form.Get("userAccount"), r.form.Get("userPassword"), r.form.Get("userName"))
+	if errors.Is(err, account.ErrTaken) && r.signIn() == nil { // by the first click of a double click
+		return nil
+	}
+	if err != nil {
 		return err
 	}
 	if err := r.signIn(); err != nil {

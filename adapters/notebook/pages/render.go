@@ -2,10 +2,12 @@ package pages
 
 import (
 	"context"
+	"html"
 	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -14,6 +16,7 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/account"
+	"github.com/thumbnote/thumbnote/domain/search"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -40,13 +43,14 @@ type view struct {
 	route     string
 	here      string
 	open      bool // whether anyone may register
+	searching searchForm
 	problem   *problem
 }
 
 func (r *pageRequest) view() *view {
 	return &view{
 		words: words{r.catalogue, messages.LanguageOf(r.Gin.Request)}, fragments: r.fragments,
-		user: r.user, unread: r.unread(), route: r.Gin.FullPath(), here: r.here(), open: r.auth.RegistrationOpen(), problem: r.problem,
+		user: r.user, unread: r.unread(), route: r.Gin.FullPath(), here: r.here(), open: r.auth.RegistrationOpen(), searching: r.searching, problem: r.problem,
 	}
 }
 
@@ -72,14 +76,19 @@ func (r *pageRequest) render(page templ.Component) error {
 	return nil
 }
 
+// extra asks briefly for something of the user's that a page can do without.
+func extra[T any](r *pageRequest, get func(context.Context, thumb.UserID) (T, error)) (T, error) {
+	ctx, cancel := context.WithTimeout(r, extraTimeout)
+	defer cancel()
+	return get(ctx, r.user.ID)
+}
+
 // unread is the number on the bell: empty if it is zero, or if the store did not answer.
 func (r *pageRequest) unread() string {
 	if r.user.ID == thumb.Anyone {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(r, extraTimeout)
-	defer cancel()
-	switch unread, _ := r.thumbs.Unread(ctx, r.user.ID); unread {
+	switch unread, _ := extra(r, r.thumbs.Unread); unread {
 	case 0:
 		return ""
 	case thumbs.MaxUnread:
@@ -95,4 +104,15 @@ func moment(t thumb.Time) string { return t.UTC().Format(time.RFC3339) }
 func day(t thumb.Time) markup {
 	exact := moment(t)
 	return markup(`<time datetime="` + exact + `">` + exact[:len(time.DateOnly)] + `</time>`)
+}
+
+func marked(passage search.Passage) markup {
+	var out strings.Builder
+	for i, piece := range passage {
+		if piece = html.EscapeString(piece); i%2 == 1 {
+			piece = "<mark>" + piece + "</mark>"
+		}
+		out.WriteString(piece)
+	}
+	return markup(out.String())
 }

@@ -24,9 +24,10 @@ var errBadForm = fault.Newf(fault.Invalid, "form.malformed", "the form is malfor
 type pageRequest struct {
 	*site
 	*httpapi.Request
-	user    account.Account
-	form    url.Values
-	problem *problem // why the request failed, once it has
+	user      account.Account
+	form      url.Values
+	searching searchForm
+	problem   *problem // why the request failed, once it has
 }
 
 // step writes the reply to a request, or returns why it cannot.
@@ -70,7 +71,7 @@ func (s *site) handle(rule httpapi.Rule, serve, failed step) gin.HandlerFunc {
 
 func (r *pageRequest) readForm() error {
 	request := r.Gin.Request
-	if request.Method != http.MethodPost {
+	if r.Body == nil { // there is none, or the route streams it
 		return nil
 	}
 	request.Body = io.NopCloser(bytes.NewReader(r.Body))

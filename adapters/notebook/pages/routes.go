@@ -1,5 +1,6 @@
 // Package pages serves the pages, each as a handler in a .go file and a template in a .templ
-// file. They share the JSON API's gate and authenticator, and all work without scripts.
+// file. They share the JSON API's gate and authenticator, and work without scripts,
+// except for adding a picture and ticking a task.
 //
 // After editing a template, run `make generate` and commit the _templ.go file.
 package pages
@@ -20,13 +21,18 @@ import (
 )
 
 type site struct {
-	gate      *httpapi.Gate
-	auth      *jsonapi.Authenticator
-	notes     *notebook.Notes
-	thumbs    *thumbs.Throttled
-	job       *thumbs.Job
-	catalogue *messages.Catalogue
-	fragments fragments
+	gate       *httpapi.Gate
+	auth       *jsonapi.Authenticator
+	accounts   *notebook.Accounts
+	notes      *notebook.Notes
+	search     *notebook.Search
+	pictures   *notebook.Pictures
+	transfers  *jsonapi.Transfers
+	moderation *notebook.Moderation
+	thumbs     *thumbs.Throttled
+	job        *thumbs.Job
+	catalogue  *messages.Catalogue
+	fragments  fragments
 }
 
 var (
@@ -35,10 +41,11 @@ var (
 )
 
 // Mount adds the pages to the router, and answers for the paths that nothing serves.
-func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, notes *notebook.Notes,
-	service *thumbs.Throttled, job *thumbs.Job,
+func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, accounts *notebook.Accounts,
+	notes *notebook.Notes, search *notebook.Search, pictures *notebook.Pictures, transfers *jsonapi.Transfers,
+	moderation *notebook.Moderation, service *thumbs.Throttled, job *thumbs.Job,
 ) {
-	s := &site{gate, auth, notes, service, job, messages.LoadPages(), newFragments()}
+	s := &site{gate, auth, accounts, notes, search, pictures, transfers, moderation, service, job, messages.LoadPages(), newFragments()}
 	users, everyone, admins := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}, httpapi.Rule{Access: httpapi.Admins}
 	entering, confirming, writing := jsonapi.Entering, jsonapi.Confirming, jsonapi.Writing
 
@@ -56,6 +63,7 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	get("/list/mine", users, (*pageRequest).showMine)
 	get("/user/:id", everyone, (*pageRequest).showAuthor)
 	get(favouritesPath, users, (*pageRequest).showFavourites)
+	get("/search", everyone, (*pageRequest).showSearch)
 	post("/thumb", users, (*pageRequest).setThumb, (*pageRequest).showFailure)
 
 	get("/note/:id", everyone, (*pageRequest).showNote)
@@ -65,6 +73,9 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	post("/note/:id/edit", writing, (*pageRequest).saveDraft, (*pageRequest).showDraft)
 	get("/note/:id/delete", users, (*pageRequest).showDeletion)
 	post("/note/:id/delete", users, (*pageRequest).deleteNote, (*pageRequest).showFailure)
+	router.POST("/note/:id/task", httpapi.JSON(gate, users, s.setTask))
+	get("/import", users, (*pageRequest).showImport)
+	post("/import", jsonapi.Importing, (*pageRequest).importNotes, (*pageRequest).showImport)
 
 	get("/notifications", users, (*pageRequest).showNotifications)
 	post("/notifications", users, (*pageRequest).markRead, (*pageRequest).showFailure)
@@ -76,9 +87,12 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	post("/logout", everyone, (*pageRequest).signOut, (*pageRequest).showFailure)
 	get("/account", users, (*pageRequest).showAccount)
 	post("/account/password", confirming, (*pageRequest).changePassword, (*pageRequest).showAccount)
-	post("/account/delete", confirming, (*pageRequest).deleteAccount, (*pageRequest).showAccount)
+	post("/account/pictures", jsonapi.Bulk, (*pageRequest).deleteUnusedPictures, (*pageRequest).showFailure)
+	post("/account/delete", jsonapi.Bulk, (*pageRequest).deleteAccount, (*pageRequest).showAccount)
 
 	get("/admin", admins, (*pageRequest).showAdmin)
+	post("/note/:id/hide", jsonapi.Moderating, (*pageRequest).hideNote, (*pageRequest).showFailure)
+	post("/user/:id/suspend", jsonapi.Moderating, (*pageRequest).suspendUser, (*pageRequest).showFailure)
 	post("/admin/lock", admins, (*pageRequest).testLock, (*pageRequest).showAdmin)
 	post("/admin/persist", httpapi.Rule{Access: httpapi.Admins, Timeout: thumbs.JobTimeout}, (*pageRequest).runJob, (*pageRequest).showAdmin)
 

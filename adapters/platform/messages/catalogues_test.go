@@ -153,7 +153,7 @@ func TestEveryEntryIsInUse(t *testing.T) {
 }
 
 func TestChineseEntriesHoldNoEnglish(t *testing.T) {
-	notProse := regexp.MustCompile(`<[^>]*>|Thumbnote|Redis|MySQL|SQLite|Markdown|JSON|UTF|CSV|MB`)
+	notProse := regexp.MustCompile(`<[^>]*>|Thumbnote|Redis|MySQL|SQLite|Markdown|JSON|UTF|CSV|MB|ZIP|PNG|JPEG|GIF|WebP|Obsidian|Joplin`)
 	for key, entry := range LoadPages().entries[Chinese] {
 		assert.NotRegexp(t, `[A-Za-z]{2}`, notProse.ReplaceAllString(entry, ""), key)
 	}

@@ -29,7 +29,9 @@ type DB struct {
 // engine is what differs between MySQL and SQLite.
 type engine interface {
 	name() string
-	begin() string
+	// These return the statements that begin a transaction.
+	begin() []string
+	beginSnapshot() []string
 	// probe checks that the database answers, and migrates it if it must.
 	probe(ctx context.Context, schemas []Schema) error
 	weakSettings() []string
@@ -126,16 +128,16 @@ func (db *DB) untilNoDeadlock(ctx context.Context, attempt func(context.Context)
 	})
 }
 
-// Snapshot is Read for a SQLite database, with every query seeing the same moment.
+// Snapshot is Read with every query seeing the same moment.
 func (db *DB) Snapshot(ctx context.Context, read func(*gorm.DB) error) error {
 	return db.breaker.Guard(ctx, func(ctx context.Context) error {
-		return markBug(db.transact(ctx, db.reads, "BEGIN", read, func(context.Context, *sql.Conn) {}))
+		return markBug(db.transact(ctx, db.reads, db.engine.beginSnapshot(), read, func(context.Context, *sql.Conn) {}))
 	})
 }
 
 // transact speaks SQL itself, since sql.Tx commits without a context and would
 // wait for a frozen server for ever.
-func (db *DB) transact(ctx context.Context, pool *sql.DB, begin string, work func(tx *gorm.DB) error, after func(context.Context, *sql.Conn)) error {
+func (db *DB) transact(ctx context.Context, pool *sql.DB, begin []string, work func(tx *gorm.DB) error, after func(context.Context, *sql.Conn)) error {
 	conn, err := pool.Conn(ctx)
 	if err != nil {
 		return err
@@ -147,8 +149,10 @@ func (db *DB) transact(ctx context.Context, pool *sql.DB, begin string, work fun
 		}
 		_ = conn.Close()
 	}()
-	if _, err := conn.ExecContext(ctx, begin); err != nil {
-		return err
+	for _, statement := range begin {
+		if _, err := conn.ExecContext(ctx, statement); err != nil {
+			return err
+		}
 	}
 	if err := work(db.session(ctx, conn)); err != nil {
 		return err

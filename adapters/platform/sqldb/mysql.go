@@ -34,6 +34,7 @@ const (
 var errDSN = errors.New("not a DSN such as user:password@tcp(host:3306)/name")
 
 type mysqlEngine struct {
+	db       *DB
 	database string
 	sessions *sessions
 	patient  driver.Connector
@@ -84,11 +85,16 @@ func OpenMySQL(dsn string, log *zap.Logger) (*DB, error) {
 		probes:  sql.OpenDB(connector{Connector: plain, sessions: shared}),
 	}
 	engine.probes.SetMaxIdleConns(0)
-	return &DB{orm: orm, reads: pool, writes: pool, engine: engine, breaker: breaker.New("MySQL", log)}, nil
+	engine.db = &DB{orm: orm, reads: pool, writes: pool, engine: engine, breaker: breaker.New("MySQL", log)}
+	return engine.db, nil
 }
 
-func (m *mysqlEngine) name() string  { return m.database }
-func (m *mysqlEngine) begin() string { return "BEGIN" }
+func (m *mysqlEngine) name() string    { return m.database }
+func (m *mysqlEngine) begin() []string { return []string{"BEGIN"} }
+
+func (m *mysqlEngine) beginSnapshot() []string {
+	return []string{"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ", "START TRANSACTION READ ONLY"}
+}
 
 func (m *mysqlEngine) committed(context.Context, *sql.Conn) {}
 
@@ -125,5 +131,5 @@ func (m *mysqlEngine) migrate(ctx context.Context, schemas []Schema) error {
 	if !locked {
 		return fault.Newf(fault.Unavailable, "mysql.migrating", "another instance is still migrating")
 	}
-	return migrate(ctx, db, goose.DialectMySQL, "mysql", schemas)
+	return m.db.migrate(ctx, db, goose.DialectMySQL, schemas)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"github.com/pressly/goose/v3"
+	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/breaker"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -19,24 +20,28 @@ type Schema struct {
 	// Versions is the table that records them. Its name sorts after those of the
 	// part's other tables, so that a dump being restored brings it back last.
 	Versions string
+	// Backfill, if set, does a share of what migrations have left for Go, and reports whether there was
+	// any. It runs in a transaction at each start, again and again until there is none.
+	Backfill func(tx *gorm.DB) (worked bool, err error)
 }
 
 // Require adds a schema for Probe to keep current. Call it before the first Probe.
 func (db *DB) Require(schema Schema) { db.schemas = append(db.schemas, schema) }
 
 // migrate brings the schemas up to date. The caller keeps other processes out.
-func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string, schemas []Schema) error {
+func (db *DB) migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, schemas []Schema) error {
 	for _, schema := range schemas {
-		files, err := fs.Sub(migrations.Files, schema.Folder+"/"+folder)
+		files, err := fs.Sub(migrations.Files, schema.Folder+"/"+db.orm.Name())
 		if err != nil {
 			return err
 		}
-		provider, err := goose.NewProvider(dialect, db, files, goose.WithTableName(schema.Versions), goose.WithDisableGlobalRegistry(true))
+		provider, err := goose.NewProvider(dialect, pool, files, goose.WithTableName(schema.Versions), goose.WithDisableGlobalRegistry(true))
 		if err != nil {
 			return err
 		}
+		failed := fault.Newf(fault.Unavailable, "sql.migration", "migrating the %s tables", fault.Code(schema.Folder))
 		if _, err := provider.Up(ctx); err != nil {
-			return fault.Newf(fault.Unavailable, "sql.migration", "migrating the %s tables", fault.Code(schema.Folder)).WithCause(err)
+			return failed.WithCause(err)
 		}
 		stored, known, err := provider.GetVersions(ctx)
 		if err != nil {
@@ -45,6 +50,15 @@ func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder stri
 		if stored > known {
 			return breaker.Misconfiguration(fault.Newf(fault.Unavailable, "sql.newer",
 				"the %s tables are at version %d and this release knows %d: use a later release", fault.Code(schema.Folder), stored, known))
+		}
+		for worked := schema.Backfill != nil; worked && err == nil; {
+			err = db.transact(ctx, pool, db.engine.begin(), func(tx *gorm.DB) (err error) {
+				worked, err = schema.Backfill(tx)
+				return err
+			}, db.engine.committed)
+		}
+		if err != nil {
+			return failed.WithCause(err)
 		}
 	}
 	return nil

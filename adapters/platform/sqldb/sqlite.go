@@ -2,7 +2,6 @@ package sqldb
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"net/url"
 	"os"
@@ -42,7 +41,7 @@ const (
 
 type sqliteEngine struct {
 	path     string
-	writes   *sql.DB
+	db       *DB
 	migrated bool
 	walLimiter
 }
@@ -76,8 +75,9 @@ func openFile(folder, name, options string, log *zap.Logger) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, reads.Close(), writes.Close())
 	}
-	engine := &sqliteEngine{path: path, writes: writes, walLimiter: walLimiter{file: path + "-wal", limit: walLimit}}
-	return &DB{orm: orm, reads: reads, writes: writes, engine: engine, breaker: breaker.New("SQLite", log)}, nil
+	engine := &sqliteEngine{path: path, walLimiter: walLimiter{file: path + "-wal", limit: walLimit}}
+	engine.db = &DB{orm: orm, reads: reads, writes: writes, engine: engine, breaker: breaker.New("SQLite", log)}
+	return engine.db, nil
 }
 
 // makePrivate creates the file, whose mode SQLite gives to its journal too. A
@@ -101,11 +101,12 @@ func makePrivate(path string) error {
 	return file.Close()
 }
 
-func (s *sqliteEngine) name() string           { return s.path }
-func (s *sqliteEngine) begin() string          { return "BEGIN IMMEDIATE" }
-func (s *sqliteEngine) weakSettings() []string { return nil }
-func (s *sqliteEngine) close() error           { return nil }
-func (s *sqliteEngine) deadlocked(error) bool  { return false }
+func (s *sqliteEngine) name() string            { return s.path }
+func (s *sqliteEngine) begin() []string         { return []string{"BEGIN IMMEDIATE"} }
+func (s *sqliteEngine) beginSnapshot() []string { return []string{"BEGIN"} }
+func (s *sqliteEngine) weakSettings() []string  { return nil }
+func (s *sqliteEngine) close() error            { return nil }
+func (s *sqliteEngine) deadlocked(error) bool   { return false }
 
 // probe only migrates: a file has no outages.
 func (s *sqliteEngine) probe(ctx context.Context, schemas []Schema) error {
@@ -125,8 +126,8 @@ func (s *sqliteEngine) migrate(ctx context.Context, schemas []Schema) error {
 		return err
 	}
 	defer func() { _ = lock.Close() }()
-	if _, err := s.writes.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+	if _, err := s.db.writes.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	return migrate(ctx, s.writes, goose.DialectSQLite3, "sqlite", schemas)
+	return s.db.migrate(ctx, s.db.writes, goose.DialectSQLite3, schemas)
 }

@@ -1,11 +1,6 @@
 package jsonapi
 
 import (
-	"errors"
-	"io"
-	"io/fs"
-	"strconv"
-
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/adapters/thumbs/csvfile"
 	"github.com/thumbnote/thumbnote/application/thumbs"
@@ -33,11 +28,11 @@ func (a api) favourites(r *httpapi.Request) (httpapi.Fields, error) {
 
 // export makes the file whole before it sends any, so that a failure is an error and not a short file.
 func (a api) export(r *httpapi.Request) error {
-	file, err := a.downloads.begin(r.Caller.ID)
+	file, err := a.downloads.Begin(r.Caller.ID)
 	if err != nil {
 		return err
 	}
-	defer file.close()
+	defer file.Close()
 	rows := csvfile.NewFavouritesWriter(file)
 	if err := a.thumbs.EachFavourite(r, r.Caller.ID, rows.Write); err != nil {
 		return err
@@ -45,16 +40,7 @@ func (a api) export(r *httpapi.Request) error {
 	if err := rows.Flush(); err != nil {
 		return err
 	}
-	// With its length, a file that is cut off shows as such, even through an HTTP/1.0 proxy.
-	r.Gin.Header("Content-Length", strconv.FormatInt(file.size, 10))
-	r.Gin.Header("Content-Type", "text/csv; charset=utf-8")
-	r.Gin.Header("Content-Disposition", `attachment; filename="favourites.csv"`)
-	r.Gin.Header("Cache-Control", "no-store")
-	r.Gin.Header("X-Content-Type-Options", "nosniff")
-	_, err = io.Copy(r.Gin.Writer, file.reader())
-	if _, ours := errors.AsType[*fs.PathError](err); ours { // a client that leaves is not worth a log line
-		_ = r.Gin.Error(err)
-	}
+	r.Download("favourites.csv", "text/csv; charset=utf-8", file.Since(0))
 	return nil
 }
 

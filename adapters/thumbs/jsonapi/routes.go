@@ -7,18 +7,25 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/adapters/platform/spool"
 	"github.com/thumbnote/thumbnote/application/thumbs"
+)
+
+// These limit the downloads that one instance sends at once: to a user, and large ones in all.
+const (
+	downloadsPerUser = 3
+	largeDownloads   = 16
 )
 
 type api struct {
 	thumbs    *thumbs.Throttled
 	job       *thumbs.Job
-	downloads *downloads
+	downloads *spool.Pool
 }
 
 // Mount adds the routes to a group.
 func Mount(group *gin.RouterGroup, gate *httpapi.Gate, service *thumbs.Throttled, job *thumbs.Job) {
-	a := api{service, job, newDownloads()}
+	a := api{service, job, spool.NewPool(downloadsPerUser, largeDownloads)}
 	users, everyone, admins := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}, httpapi.Rule{Access: httpapi.Admins}
 
 	group.POST("/note/thumb", httpapi.JSON(gate, users, a.toggle))

@@ -1,4 +1,4 @@
-package jsonapi
+package spool
 
 import (
 	"bytes"
@@ -14,46 +14,48 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-func TestADownloadComesBackWholeFromBoundedMemory(t *testing.T) {
-	for _, size := range []int{0, downloadMemory, downloadMemory + 1, 5 * downloadMemory} {
+const large = 16
+
+func TestAFileComesBackWholeFromBoundedMemory(t *testing.T) {
+	for _, size := range []int{0, maxMemory, maxMemory + 1, 5 * maxMemory} {
 		content := make([]byte, size)
 		_, _ = rand.Read(content)
-		d, err := newDownloads().begin(1)
+		d, err := NewPool(3, large).Begin(1)
 		require.NoError(t, err)
 		for piece := range slices.Chunk(content, 5000) {
 			_, err := d.Write(piece)
 			require.NoError(t, err)
 		}
-		read, err := io.ReadAll(d.reader())
+		read, err := io.ReadAll(d.Since(0))
 		require.NoError(t, err)
 		assert.True(t, bytes.Equal(content, read), size)
 		assert.EqualValues(t, size, d.size)
-		assert.LessOrEqual(t, len(d.memory), downloadMemory)
-		d.close()
+		assert.LessOrEqual(t, len(d.memory), maxMemory)
+		d.Close()
 	}
 }
 
-func TestLargeDownloadsShareALimitThatSparesSmallOnes(t *testing.T) {
-	all := newDownloads()
-	write := func(user, size int) (*download, error) {
-		d, err := all.begin(thumb.UserID(user))
+func TestLargeFilesShareALimitThatSparesSmallOnes(t *testing.T) {
+	all := NewPool(3, large)
+	write := func(user, size int) (*File, error) {
+		d, err := all.Begin(thumb.UserID(user))
 		require.NoError(t, err)
 		_, err = d.Write(make([]byte, size))
 		return d, err
 	}
 	for range 2 { // the second round finds every place free again
-		var open []*download
-		for user := range largeDownloads {
-			d, err := write(user, downloadMemory+1)
+		var open []*File
+		for user := range large {
+			d, err := write(user, maxMemory+1)
 			require.NoError(t, err)
 			open = append(open, d)
 		}
-		refused, err := write(100, downloadMemory+1)
+		refused, err := write(100, maxMemory+1)
 		require.True(t, fault.Is(err, fault.TooFast), err)
-		small, err := write(100, downloadMemory)
+		small, err := write(100, maxMemory)
 		require.NoError(t, err)
 		for _, d := range append(open, refused, small) {
-			d.close()
+			d.Close()
 		}
 		assert.Empty(t, all.byUser)
 	}

@@ -1,0 +1,140 @@
+package imaging
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+// Each function here copies the parts of a file that are needed to show it, up to the picture's end.
+// What follows that end goes too: phones put a second picture or a video there, with its own location.
+
+// parts reads a file. Past its end it gives zeros, and notes the damage.
+type parts struct {
+	rest    []byte
+	damaged bool
+
+	baselineJPEG  bool
+	colourProfile []byte // a JPEG's segments that hold it
+}
+
+func (p *parts) peek(size int) []byte {
+	if size < 0 || size > len(p.rest) {
+		p.damaged = true
+		return make([]byte, 16)
+	}
+	return p.rest[:size]
+}
+
+func (p *parts) take(size int) []byte {
+	part := p.peek(size)
+	if !p.damaged {
+		p.rest = p.rest[size:]
+	}
+	return part
+}
+
+const jpegStart = "\xff\xd8"
+
+func stripJPEG(p *parts) []byte {
+	const baseline, extended, scan, end, app0, app15, comment = 0xc0, 0xc1, 0xda, 0xd9, 0xe0, 0xef, 0xfe
+	out := slices.Clone(p.take(len(jpegStart)))
+	for !p.damaged {
+		marker := p.peek(2)[1]
+		if p.peek(2)[0] != 0xff || marker == 0xff || marker == 0 { // padding, which decoders pass over
+			p.take(1)
+			continue
+		}
+		if marker == end {
+			return append(out, p.take(2)...)
+		}
+		segment := p.take(2 + max(int(binary.BigEndian.Uint16(p.peek(4)[2:])), 2))
+		holds := func(name string) bool { return bytes.HasPrefix(segment[4:], []byte(name)) }
+		switch {
+		case marker == scan:
+			out = append(append(out, segment...), p.take(scanLength(p.rest))...)
+		case marker != comment && (marker < app0 || marker > app15):
+			out, p.baselineJPEG = append(out, segment...), p.baselineJPEG || marker == baseline || marker == extended
+		case holds("ICC_PROFILE\x00"):
+			out, p.colourProfile = append(out, segment...), append(p.colourProfile, segment...)
+		case holds("JFIF\x00") || holds("Adobe"): // they say how to read the colours
+			out = append(out, segment...)
+		}
+	}
+	return nil
+}
+
+// scanLength is that of the pixels up to the next marker. Among them 0xff is followed by a zero or a restart.
+func scanLength(data []byte) int {
+	for i := 1; i < len(data); i++ {
+		if data[i-1] == 0xff && data[i] != 0 && data[i] != 0xff && data[i]&0xf8 != 0xd0 {
+			return i - 1
+		}
+	}
+	return -1
+}
+
+var shownPNGChunks = strings.Fields("IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB iCCP cICP sBIT pHYs acTL fcTL fdAT")
+
+func stripPNG(p *parts) []byte {
+	out := slices.Clone(p.take(8))
+	for name := ""; name != "IEND" && !p.damaged; {
+		chunk := p.take(12 + int(binary.BigEndian.Uint32(p.peek(4))))
+		if name = string(chunk[4:8]); slices.Contains(shownPNGChunks, name) {
+			out = append(out, chunk...)
+		}
+	}
+	return out
+}
+
+var shownWebPChunks = []string{"VP8 ", "VP8L", "VP8X", "ALPH", "ANIM", "ANMF", "ICCP"}
+
+func stripWebP(p *parts) []byte {
+	const hasExif, hasXMP = 8, 4
+	out := slices.Clone(p.take(12))
+	for p.rest = p.take(int(binary.LittleEndian.Uint32(out[4:])) - 4); len(p.rest) > 0 && !p.damaged; {
+		size := int(binary.LittleEndian.Uint32(p.peek(8)[4:]))
+		chunk := p.take(8 + size + size%2)
+		if name := string(chunk[:4]); slices.Contains(shownWebPChunks, name) {
+			out = append(out, chunk...)
+			if name == "VP8X" && size > 0 {
+				out[len(out)-len(chunk)+8] &^= hasExif | hasXMP
+			}
+		}
+	}
+	binary.LittleEndian.PutUint32(out[4:], uint32(len(out)-8))
+	return out
+}
+
+func stripGIF(p *parts) []byte {
+	const extension, frame, end, timing = 0x21, 0x2c, 0x3b, 0xf9
+	withPalette := func(size, flagsAt int) []byte {
+		if flags := p.peek(size)[flagsAt]; flags&0x80 != 0 {
+			size += 3 << (flags&7 + 1)
+		}
+		return p.take(size)
+	}
+	withBlocks := func(size int) []byte {
+		for size < len(p.rest) && p.rest[size] != 0 {
+			size += 1 + int(p.rest[size])
+		}
+		return p.take(size + 1)
+	}
+	out := slices.Clone(withPalette(13, 10))
+	for !p.damaged {
+		switch p.peek(1)[0] {
+		case end:
+			return append(out, end)
+		case frame:
+			out = append(append(out, withPalette(10, 9)...), withBlocks(1)...)
+		case extension:
+			if part := withBlocks(2); part[1] == timing || bytes.HasPrefix(part[2:], []byte("\x0bNETSCAPE2.0")) { // which makes it loop
+				out = append(out, part...)
+			}
+		default:
+			p.damaged = true
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package pages
+
+import (
+	"net/url"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/application/notebook"
+	"github.com/thumbnote/thumbnote/domain/note"
+	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/search"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// scope is which notes a search looks at. The empty one is all that the user may see.
+type scope string
+
+const (
+	inMine       scope = "mine"
+	inFavourites scope = "favourites"
+)
+
+// searchForm is what the search box holds.
+type searchForm struct {
+	Text, Tag string
+	In        scope
+}
+
+func (f searchForm) path() string {
+	query := url.Values{}
+	for field, value := range map[string]string{"q": f.Text, "tag": f.Tag, "in": string(f.In)} {
+		if value != "" {
+			query.Set(field, value)
+		}
+	}
+	return "/search?" + query.Encode()
+}
+
+func (f searchForm) in(s scope) string { return searchForm{f.Text, f.Tag, s}.path() }
+
+func tagPath(tag note.Tag, in scope) string { return searchForm{Tag: string(tag), In: in}.path() }
+
+type searchPage struct {
+	Query search.Query
+	List  list[notebook.Result]
+}
+
+func (r *pageRequest) showSearch() error {
+	asked, query, err := r.Page()
+	if err != nil {
+		return err
+	}
+	switch in := scope(query.Get("in")); {
+	case in != inMine && in != inFavourites:
+		return r.showResults("", thumb.Anyone, asked, query)
+	case r.user.ID == thumb.Anyone:
+		return httpapi.ErrSignedOut
+	default:
+		return r.showResults(in, r.user.ID, asked, query)
+	}
+}
+
+// showResults searches a user's favourites, or else the notes of that user or of thumb.Anyone.
+func (r *pageRequest) showResults(in scope, user thumb.UserID, asked paging.Request, query httpapi.Query) error {
+	r.searching = searchForm{query.Get("q"), query.Get("tag"), in}
+	wanted, err := search.Parse(r.searching.Text, r.searching.Tag)
+	var found paging.Page[notebook.Result]
+	switch {
+	case err != nil || wanted.Empty():
+	case in == inFavourites:
+		found, err = r.search.Favourites(r, user, r.searching.Text, r.searching.Tag, asked)
+	default:
+		found, err = r.search.Notes(r, r.user.ID, user, wanted, asked)
+	}
+	if err != nil {
+		return err
+	}
+	return r.render(r.view().results(searchPage{wanted, listOf(r, found, query)}))
+}
