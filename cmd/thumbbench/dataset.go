@@ -69,18 +69,23 @@ func (p picker) note() int {
 
 const prose = "Warm the pot, weigh the leaves, and let the water cool a little before you pour. Three minutes is enough for most. "
 
-// seed writes users and notes straight into the tables, and has the product import the thumbs.
-func (s *site) seed(d dataset) (imported time.Duration) {
+// seedUsers writes the users and their sign-ins straight into the tables.
+func (s *site) seedUsers() {
+	s.insert("users (id, login, login_key, login_form, name, is_admin, hash)", s.data.users, 0, func(i int) string {
+		return fmt.Sprintf("%d,'user%[1]d',X'%x',X'%[2]x','User %[1]d',%[3]t,''", i+1, fmt.Sprintf("user%d", i+1), i+1 == admin)
+	})
+	s.insert("sessions (digest, user_id, expires)", s.data.signedIn, 0, func(i int) string {
+		return fmt.Sprintf("X'%x',%d,%d", account.Token(token(i+1)).Digest(), i+1, thumb.Now()+thumb.Day)
+	})
+}
+
+// seed writes users and notes straight into the tables, and has the product index the notes and import the thumbs.
+func (s *site) seed(d dataset) (indexed, imported time.Duration) {
 	s.data = d
+	s.seedUsers()
 	now := thumb.Now()
-	s.insert("users (id, login, login_key, name, is_admin, hash)", d.users, 0, func(i int) string {
-		return fmt.Sprintf("%d,'user%[1]d',X'%x','User %[1]d',%[3]t,''", i+1, fmt.Sprintf("user%d", i+1), i+1 == admin)
-	})
-	s.insert("sessions (digest, user_id, expires)", d.signedIn, 0, func(i int) string {
-		return fmt.Sprintf("X'%x',%d,%d", account.Token(token(i+1)).Digest(), i+1, now+thumb.Day)
-	})
-	s.insert("notes (id, user_id, title, introduction, is_public, created, updated)", d.notes, 0, func(i int) string {
-		return fmt.Sprintf("'%s',%d,'Making tea, part %d','%s',1,%d,%[5]d", noteID(i+1), author(i+1), i+1, prose, now-thumb.Time(i)*1e6)
+	s.insert("notes (id, user_id, title, introduction, is_public, is_shared, created, updated)", d.notes, 0, func(i int) string {
+		return fmt.Sprintf("'%s',%d,'Making tea, part %d','%s',1,1,%d,%[5]d", noteID(i+1), author(i+1), i+1, prose, now-thumb.Time(i)*1e6)
 	})
 	s.insert("note_texts (note_id, body, caseless)", d.notes, 0, func(i int) string {
 		text := strings.Repeat(prose, 4)
@@ -90,7 +95,7 @@ func (s *site) seed(d dataset) (imported time.Duration) {
 
 	path := filepath.Join(s.folder(), "thumbs.csv")
 	d.writeThumbs(path)
-	return timed(func() { s.run("import", path) })
+	return timed(func() { s.run("export") }), timed(func() { s.run("import", path) })
 }
 
 // writeThumbs spreads the thumbs' times over the last 30 days.

@@ -15,11 +15,12 @@ const surveyCalls = 9
 // user and note. It returns the product, still running.
 func (s *site) survey(d dataset) side {
 	progress(" %s data", d.name)
-	imported := s.seed(d)
+	indexed, imported := s.seed(d)
 	product := s.product()
 	if !s.wants(surveyMeasure) {
 		return product
 	}
+	s.record("First start, which indexes the notes", indexed)
 	s.record("`import`", imported)
 	for n := range authors / 10 { // so that the admin has notifications
 		toggle(ordinary+n, famous+n%(d.notes/authors)*authors).send(product.server)
@@ -55,6 +56,7 @@ var surveyed = []request{
 	{"GET", "/api/note/thumb/status?noteIds=HUNDRED", collector, ""},
 	{"GET", "/api/note/list/myfavorite?current=LAST", collector, ""},
 	{"GET", "/api/note/list/myfavorite?q=part+77", collector, ""},
+	{"GET", "/api/note/list/myfavorite?q=warm", collector, ""},
 	{"GET", "/api/note/thumb/export", collector, ""},
 	{"GET", "/api/note/thumb/users?noteId=NOTE", admin, ""},
 	{"GET", "/api/note/list/hot", casual, ""},
@@ -103,12 +105,18 @@ func (s *site) surveyWrites(product server) {
 	}
 }
 
-func (s *site) timeCalls(name string, call func()) {
+func (s *site) timeCalls(name string, call func()) time.Duration {
+	took := medianTime(call)
+	s.record(name, took)
+	return took
+}
+
+func medianTime(call func()) time.Duration {
 	times := make([]time.Duration, surveyCalls)
 	for i := range times {
 		times[i] = timed(call)
 	}
-	s.record(name, median(times, time.Duration.Seconds))
+	return median(times, time.Duration.Seconds)
 }
 
 func (s *site) timeCommand(args ...string) {

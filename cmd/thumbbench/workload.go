@@ -25,8 +25,14 @@ func favourites(user int, query string) request {
 func (r request) send(s server) []byte { return r.sendAs(s, token(r.user)) }
 
 func (r request) sendAs(s server, token string) []byte {
+	return r.sendWith(s, map[string]string{"Authorization": "Bearer " + token})
+}
+
+func (r request) sendWith(s server, header map[string]string) []byte {
 	sent := must(http.NewRequest(r.method, s.url+r.path, strings.NewReader(r.body)))
-	sent.Header.Set("Authorization", "Bearer "+token)
+	for name, value := range header {
+		sent.Header.Set(name, value)
+	}
 	reply, err := http.DefaultClient.Do(sent)
 	check(err)
 	defer reply.Body.Close()
