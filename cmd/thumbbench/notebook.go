@@ -71,6 +71,7 @@ var searches = []struct{ name, query string }{
 	{"one letter", "c"},
 	{"the commonest two letters", "re"},
 	{"five common words", "the of and to in"},
+	{"the sixteen commonest words", strings.Join(commonWords, " ")},
 	{"a phrase of common words", `"to the of the and"`},
 	{"the commonest Chinese character", character(0)},
 	{"four common Chinese characters", character(0) + character(1) + character(2) + character(3)},

@@ -35,6 +35,10 @@ func TestTheDemoServesSamplesAndLeavesNothing(t *testing.T) {
 	assert.Contains(t, admin.Get("/admin").Body, "Embedded: SQLite")
 	assert.Contains(t, admin.Get("/list/hot").Body, "Start here")
 	assert.Contains(t, admin.Get("/list/myfavorite").Body, "雨天泡茶小记")
+	bread := admin.NotePage("/api/note/list/page?tag=baking&q=loaf").Records
+	require.Len(t, bread, 1)
+	shown := regexp.MustCompile(`/picture/\w+`).FindString(admin.Get("/note/" + bread[0].ID).Body)
+	assert.Equal(t, "image/png", admin.Get(shown).Header.Get("Content-Type"))
 	assert.Contains(t, admin.Get("/notifications").Body, "and 3 others thumbed your note")
 
 	require.NoError(t, demo.StopWith(syscall.SIGINT), demo.Log())
