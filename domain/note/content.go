@@ -44,7 +44,7 @@ type Tag string
 
 // ParseTag returns the tag that a name spells. A tag needs a letter, so "#1" is none. Spaces become hyphens.
 func ParseTag(name string) (Tag, bool) {
-	tag := strings.Join(strings.Fields(strings.TrimPrefix(strings.TrimSpace(strings.ToLower(norm.NFKC.String(name))), "#")), "-")
+	tag := strings.Join(strings.Fields(strings.TrimLeft(strings.TrimSpace(strings.ToLower(norm.NFKC.String(name))), "# ")), "-")
 	return Tag(tag), utf8.ValidString(name) && utf8.RuneCountInString(tag) <= MaxTagLength &&
 		strings.ContainsFunc(tag, unicode.IsLetter) && !strings.ContainsFunc(tag, unicode.IsControl)
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/thumbnote/thumbnote/domain/note"
@@ -16,7 +17,7 @@ type Query struct {
 	tag     note.Tag
 }
 
-// phrase is tokens that must stand as they do in the query. A word is a phrase of one.
+// phrase is tokens that must stand as they do in the query. Most words are a phrase of one.
 type phrase []token
 
 // Parse reads words in any order, and phrases in double quotes. Both arguments may be empty.
@@ -37,10 +38,12 @@ func Parse(text, tag string) (q Query, err error) {
 		switch {
 		case t.kind == punctuation && strings.Contains(`"“”„`, t.term):
 			quoted, joins = !quoted, false
-		case joins && (quoted || t.kind == unspaced && all[i-1].kind == unspaced && all[i-1].position+1 == t.position):
+		case joins && (quoted || continuesWord(all, i)):
 			words[len(words)-1] = append(words[len(words)-1], t)
 		case quoted || t.kind != punctuation:
 			words, joins = append(words, phrase{t}), true
+		default:
+			joins = false
 		}
 	}
 	if words == nil && all != nil { // punctuation alone is meant literally
@@ -52,6 +55,29 @@ func Parse(text, tag string) (q Query, err error) {
 		}
 	}
 	return q, nil
+}
+
+// continuesWord reports whether a reader takes the token at i and the one before it
+// for parts of one word, as in 数据库, =>, c++, c#, don't, snake_case and 3.14.
+func continuesWord(all []token, i int) bool {
+	before, t := all[i-1], all[i]
+	switch {
+	case !before.touches(t):
+		return false
+	case before.kind == t.kind:
+		return t.kind != punctuation
+	case before.kind == letter:
+		return t.term == "+" || t.term == "#" || i+1 < len(all) && connects(before, t, all[i+1])
+	}
+	return i > 1 && connects(all[i-2], before, t)
+}
+
+// connects reports whether a sign makes one word of its neighbours. Any punctuation does between digits, as in 10:30.
+func connects(left, sign, right token) bool {
+	last, _ := utf8.DecodeLastRuneInString(left.term)
+	first, _ := utf8.DecodeRuneInString(right.term)
+	return left.kind == letter && sign.kind == punctuation && right.kind == letter && left.touches(sign) && sign.touches(right) &&
+		(strings.Contains("'._", sign.term) || unicode.IsDigit(last) && unicode.IsDigit(first))
 }
 
 // HasWords reports whether the query has more than a tag.

@@ -47,14 +47,23 @@ func kindOf(r rune) kind {
 
 func isCommonHan(r rune) bool { return 0x4e00 <= r && r <= 0x9fff }
 
+// A position grows by one of these from the token before. No two add up to
+// another, so a phrase cannot take a token that stands in its space for that space.
+const (
+	touching = 2
+	spaced   = 3
+)
+
 // token is a word, or one character of any other kind.
 type token struct {
-	term string
-	kind kind
-	// position grows by one from the token before, or by two across a space.
+	term       string
+	kind       kind
 	position   int
 	start, end int // its bytes in the text
 }
+
+// touches reports whether the next token follows this one without a space.
+func (t token) touches(next token) bool { return t.position+touching == next.position }
 
 // tokens splits a text. Their terms are folded.
 func tokens(text string) iter.Seq[token] {
@@ -72,14 +81,14 @@ func tokens(text string) iter.Seq[token] {
 			for _, r := range string(folded) {
 				kind := kindOf(r)
 				if kind == space {
-					step = 2
+					step = spaced
 					continue
 				}
-				if kind != letter || open.kind != letter || step == 2 {
+				if kind != letter || open.kind != letter || step == spaced {
 					if !flush() {
 						return
 					}
-					open, term, step = token{kind: kind, position: open.position + step, start: start}, term[:0], 1
+					open, term, step = token{kind: kind, position: open.position + step, start: start}, term[:0], touching
 				}
 				open.end, term = start+size, utf8.AppendRune(term, r)
 			}
@@ -90,7 +99,13 @@ func tokens(text string) iter.Seq[token] {
 }
 
 // lookAlikes are the letters and signs that Unicode does not reduce to a plain one.
-var lookAlikes = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "’", "'", "‘", "'")
+var lookAlikes = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "’", "'", "‘", "'", "ʼ", "'")
+
+// isAccent also holds for the optional vowels of Hebrew and Arabic. Other
+// scripts' marks, such as Japanese voicing, make another letter.
+func isAccent(r rune) bool {
+	return 0x300 <= r && r <= 0x36f || 0x590 <= r && r <= 0x6ff && unicode.IsMark(r)
+}
 
 // foldFirst appends a text's first character, with the marks on it, without its case, width or accents.
 func foldFirst(folded []byte, text string) (_ []byte, size int) {
@@ -101,8 +116,7 @@ func foldFirst(folded []byte, text string) (_ []byte, size int) {
 	}
 	size = norm.NFKC.NextBoundaryInString(text, true)
 	plain := strings.Map(func(r rune) rune {
-		const firstAccent, lastAccent = 0x300, 0x36f // other scripts' marks, such as Japanese voicing, make another letter
-		if firstAccent <= r && r <= lastAccent || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+		if isAccent(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
