@@ -37,6 +37,7 @@ type fixture struct {
 	ctx      context.Context
 	accounts *notebook.Accounts
 	notes    *notebook.Notes
+	index    notebook.SearchStore
 	host     thumbs.Host
 	thumbs   *thumbs.Service
 }
@@ -53,6 +54,7 @@ func newFixture(t *testing.T, policy notebook.Policy) *fixture {
 		fx.Populate(&f.host, &f.thumbs),
 	).RequireStart()
 	t.Cleanup(app.RequireStop)
+	f.index = store.Search
 	f.accounts = notebook.NewAccounts(store.Accounts, store.Sessions, plainHasher{}, f.thumbs, policy, newAllowance)
 	f.notes = notebook.NewNotes(store.Notes, f.thumbs, policy, newAllowance)
 	return f

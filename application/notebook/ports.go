@@ -1,7 +1,6 @@
 // Package notebook holds the use cases of the app around the thumbs module: accounts, sessions, notes,
-// search, pictures, import, export and moderation, with their rate limits.
-// Its Host answers the module's questions
-// about notes and users. The ports in this file are what it needs from adapters.
+// search, pictures, import, export and moderation, with their rate limits. Its Host answers the module's
+// questions about notes and users. The ports in this file are what it needs from adapters.
 package notebook
 
 import (
@@ -88,9 +87,10 @@ type SummaryStore interface {
 // SearchStore reads the index that a NoteStore keeps, which shows every committed write. It tells of private notes too.
 type SearchStore interface {
 	// Find visits the matches of a query that is not empty. Unless among is nil, it may leave out those of other notes.
+	// When it returns, the SummaryStore is as current as the matches.
 	Find(ctx context.Context, query search.Query, among []thumb.NoteID, visit func(search.Hit)) error
-	// Words visits what a reader sees of some notes.
-	Words(ctx context.Context, ids []thumb.NoteID, visit func(id thumb.NoteID, words string)) error
+	// Words visits what a reader sees of some notes. Only a note's ID, Author and Public are set, as of the same moment.
+	Words(ctx context.Context, ids []thumb.NoteID, visit func(n *thumb.Note, words string)) error
 	// Tags counts a user's notes by tag, the most used first.
 	Tags(ctx context.Context, user thumb.UserID) ([]note.TagTotal, error)
 }

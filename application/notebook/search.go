@@ -47,7 +47,7 @@ func (s *Search) Notes(ctx context.Context, viewer, author thumb.UserID, query s
 	if err != nil {
 		return paging.Page[Result]{}, err
 	}
-	results, err := s.withSnippets(ctx, query, cards)
+	results, err := s.withSnippets(ctx, viewer, query, cards)
 	return paging.With(page, results), err
 }
 
@@ -74,7 +74,7 @@ func (s *Search) Favourites(ctx context.Context, user thumb.UserID, text, tag st
 			cards = append(cards, favourite.Card)
 		}
 	}
-	results, err := s.withSnippets(ctx, query, cards)
+	results, err := s.withSnippets(ctx, user, query, cards)
 	return paging.With(page, results), err
 }
 
@@ -83,7 +83,7 @@ func (s *Search) Tags(ctx context.Context, user thumb.UserID) ([]note.TagTotal, 
 	return s.store.Tags(ctx, user)
 }
 
-func (s *Search) withSnippets(ctx context.Context, query search.Query, cards []thumb.Card) ([]Result, error) {
+func (s *Search) withSnippets(ctx context.Context, viewer thumb.UserID, query search.Query, cards []thumb.Card) ([]Result, error) {
 	results, ids := make([]Result, len(cards)), make([]thumb.NoteID, len(cards))
 	for i, card := range cards {
 		results[i].Card, ids[i] = card, card.ID
@@ -91,8 +91,10 @@ func (s *Search) withSnippets(ctx context.Context, query search.Query, cards []t
 	if len(cards) == 0 || !query.HasWords() {
 		return results, nil
 	}
-	return results, s.store.Words(ctx, ids, func(id thumb.NoteID, words string) {
-		results[slices.Index(ids, id)].Snippet = query.Snippet(words)
+	return results, s.store.Words(ctx, ids, func(n *thumb.Note, words string) {
+		if note.Visible(n, viewer) { // it may have been made private, and rewritten, since it was found
+			results[slices.Index(ids, n.ID)].Snippet = query.Snippet(words)
+		}
 	})
 }
 

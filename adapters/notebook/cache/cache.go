@@ -107,6 +107,11 @@ func (c *Cache) Summaries(ctx context.Context, ids []thumb.NoteID) ([]*thumb.Not
 	return notes, nil
 }
 
+// CatchUp applies every change that any instance has committed before the call.
+func (c *Cache) CatchUp(ctx context.Context) error {
+	return c.feed.follow(ctx, clock()+freshFor) // only a read that begins after now is fresh that long
+}
+
 // Conceal fails whenever Summaries would have failed if the note did not exist: while
 // the database is down, unless the note was asked for before.
 func (c *Cache) Conceal(id thumb.NoteID) error {

@@ -27,7 +27,7 @@ type Head struct {
 // one of them. It returns nil if it has no such answer.
 func (c *Cache) Heads(ctx context.Context, ranges []note.Range) ([]*Head, error) {
 	now := clock()
-	if err := c.feed.follow(ctx, now+freshFor); err != nil { // only a read that begins after now is fresh that long
+	if err := c.CatchUp(ctx); err != nil {
 		return nil, err
 	}
 	seen, heads := thumb.Time(c.feed.seen.Load()), make([]*Head, len(ranges))

@@ -94,7 +94,9 @@ func (s *Notes) Get(ctx context.Context, id thumb.NoteID) (note.Note, error) {
 		if stored, err = getNote(db, id); err != nil {
 			return err
 		}
-		return db.Model(&tagRow{}).Where("note_id = ?", id).Order("place").Pluck("tag", &stored.Tags).Error
+		// The tags of a later version may be private.
+		return db.Model(&tagRow{}).Joins("CROSS JOIN notes ON id = note_id").
+			Where("note_id = ? AND updated = ?", id, stored.Updated).Order("place").Pluck("tag", &stored.Tags).Error
 	})
 	return stored.Note, err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/thumbnote/thumbnote/domain/account"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/search"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -34,8 +35,11 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 	}))
 
 	ok := func(_ any, err error) { require.NoError(t, err) }
-	n, err := note.New(1, "key", note.Edit{Title: new("Tea")})
+	n, err := note.New(1, "key", note.Edit{Title: new("Tea"), Text: new("#green"), Public: new(true)})
 	require.NoError(t, err)
+	query, err := search.Parse("tea", "green")
+	require.NoError(t, err)
+	rewrite := func(n *note.Note) error { return n.Apply(note.Edit{Text: new("#black")}) }
 	ids, digest, accept := []thumb.NoteID{n.ID, f.notes[0].ID}, account.NewToken().Digest(), func(*note.Note) error { return nil }
 	ok(f.Accounts.Create(ctx, notebook.Credentials{Account: account.Account{Login: "anna"}}))
 	ok(f.Accounts.Find(ctx, "anna"))
@@ -43,26 +47,39 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 	ok(f.Sessions.Find(ctx, digest))
 	ok(f.Summaries.Find(ctx, ids))
 	ok(f.Summaries.Matching(ctx, ids, "tea"))
+	ok(f.Accounts.Suspended(ctx))
+	ok(f.Notes.Hidden(ctx))
+	ok(f.Notes.Titles(ctx, 1))
+	ok(f.Search.Tags(ctx, 1))
+	ok(nil, f.Notes.Add(ctx, n, note.Unlimited))
+	ok(f.Notes.Get(ctx, n.ID))
 	for _, author := range []thumb.UserID{thumb.Anyone, 1, 2} {
 		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5, After: &paging.Cursor{Key: paging.Key{Rank: 9, ID: "n"}}}))
 		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5}))
 	}
 	require.NoError(t, errors.Join(
-		f.Notes.Add(ctx, n, note.Unlimited), f.Notes.Update(ctx, n.ID, note.Unlimited, accept), f.Notes.Delete(ctx, n.ID, accept),
+		f.Search.Find(ctx, query, nil, func(search.Hit) {}), f.Search.Find(ctx, query, ids, func(search.Hit) {}),
+		f.Search.Words(ctx, ids, func(*thumb.Note, string) {}),
+		f.Accounts.SetSuspended(ctx, 1, true), f.Accounts.SetSuspended(ctx, 1, false),
+		f.Notes.Update(ctx, n.ID, note.Unlimited, accept), f.Notes.Update(ctx, n.ID, note.Unlimited, rewrite), f.Notes.Delete(ctx, n.ID, accept),
+		f.db.Write(ctx, func(tx *gorm.DB) error { _, err := f.Notes.read.backfill(tx); return err }),
+		f.db.Write(ctx, func(tx *gorm.DB) error { _, err := f.Notes.read.indexOldNotes(tx); return err }),
 		f.Sessions.Start(ctx, notebook.Credentials{Account: account.Account{ID: 1}}, digest, 0), f.Sessions.End(ctx, digest),
 		f.Accounts.SetAdmin(ctx, 1, true), f.Accounts.SetPassword(ctx, 1, "hash", digest), f.Accounts.Delete(ctx, 1),
 	))
 
-	tableScan := regexp.MustCompile(`(?m)^SCAN (users|sessions|notes|note_texts|storage_usage|notebook_changes)\b`)
+	// A search of all notes lists the blocks, and a partial index holds only the rows that are wanted.
+	allowed := regexp.MustCompile(`SCAN search_blocks USING COVERING INDEX|SCAN \w+ USING INDEX (users_suspended|notes_hidden)`)
+	tableScan := regexp.MustCompile(`(?m)^SCAN (users|sessions|notes|note_\w+|search_\w+|picture\w+|storage_usage|notebook_changes)\b`)
 	explained := 0
 	require.NoError(t, f.db.Read(ctx, func(db *gorm.DB) error {
 		for statement, arguments := range statements.Range {
-			assert.NotRegexp(t, tableScan, explain(t, db, statement.(string), arguments.([]any)), statement)
+			assert.NotRegexp(t, tableScan, allowed.ReplaceAllString(explain(t, db, statement.(string), arguments.([]any)), ""), statement)
 			explained++
 		}
 		return nil
 	}))
-	assert.Greater(t, explained, 25)
+	assert.Greater(t, explained, 50)
 }
 
 // explain returns a statement's plan, a step on each line.

@@ -8,6 +8,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/thumbnote/thumbnote/adapters/notebook/cache"
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -21,13 +22,14 @@ const fewNotes = 250
 
 // Search implements notebook.SearchStore.
 type Search struct {
-	db *sqldb.DB
+	db    *sqldb.DB
+	cache *cache.Cache
 	// slots leave most connections to other calls, since anyone may search.
 	slots batch.Semaphore
 }
 
-func newSearch(db *sqldb.DB) *Search {
-	return &Search{db, make(batch.Semaphore, min(max(runtime.GOMAXPROCS(0)/2, 2), 8))}
+func newSearch(db *sqldb.DB, cached *cache.Cache) *Search {
+	return &Search{db, cached, make(batch.Semaphore, min(max(runtime.GOMAXPROCS(0)/2, 2), 8))}
 }
 
 func (s *Search) read(ctx context.Context, read func(*gorm.DB) error) error {
@@ -36,7 +38,8 @@ func (s *Search) read(ctx context.Context, read func(*gorm.DB) error) error {
 
 // Find implements notebook.SearchStore.
 func (s *Search) Find(ctx context.Context, query search.Query, among []thumb.NoteID, visit func(search.Hit)) error {
-	return s.read(ctx, func(db *gorm.DB) error {
+	found := false
+	err := s.read(ctx, func(db *gorm.DB) error {
 		var blocks []int
 		wanted := db.Model(&blockRow{}).Select("block")
 		if among != nil && len(among) <= fewNotes {
@@ -45,17 +48,28 @@ func (s *Search) Find(ctx context.Context, query search.Query, among []thumb.Not
 		if err := wanted.Find(&blocks).Error; err != nil {
 			return err
 		}
-		return query.Find(storedIndex{db}, blocks, visit)
+		return query.Find(storedIndex{db}, blocks, func(hit search.Hit) {
+			found = true
+			visit(hit)
+		})
 	})
+	if err != nil || !found {
+		return err
+	}
+	return s.cache.CatchUp(ctx)
 }
 
 // Words implements notebook.SearchStore.
-func (s *Search) Words(ctx context.Context, ids []thumb.NoteID, visit func(thumb.NoteID, string)) error {
+func (s *Search) Words(ctx context.Context, ids []thumb.NoteID, visit func(*thumb.Note, string)) error {
 	return s.read(ctx, func(db *gorm.DB) error {
-		var row wordsRow
-		return sqldb.Each(db.Model(&row).Select("note_id", "words").Where("note_id IN ?", ids), func(rows *sql.Rows) error {
-			err := rows.Scan(&row.NoteID, &row.Words)
-			visit(row.NoteID, row.Words)
+		query := db.Raw("SELECT id, user_id, is_public, words FROM note_words CROSS JOIN notes ON id = note_id WHERE note_id IN ?", ids)
+		return sqldb.Each(query, func(rows *sql.Rows) error {
+			var n thumb.Note
+			var words string
+			err := rows.Scan(&n.ID, &n.Author, &n.Public, &words)
+			if err == nil {
+				visit(&n, words)
+			}
 			return err
 		})
 	})

@@ -36,7 +36,7 @@ func New(db *sqldb.DB, bulletin cache.Bulletin, read Reader, log *zap.Logger) *S
 		Sessions:  &Sessions{cached, writer},
 		Notes:     &Notes{db, cached, writer, read},
 		Summaries: &Summaries{db, cached},
-		Search:    newSearch(db),
+		Search:    newSearch(db, cached),
 		Pictures:  &Pictures{db, writer},
 		Cache:     cached,
 	}
