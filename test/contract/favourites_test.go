@@ -63,7 +63,8 @@ func (f fixture) search(t *testing.T) {
 	for query, want := range map[string][]string{
 		"tEA": {cafe, tea}, "泡茶": {tea}, "café": {cafe}, "ΣΟΦΌΣ": {cafe}, "🍵": {cafe},
 		"%": {sale}, "_": {sale}, `\`: {sale}, "'s": {sale}, "? @home": {sale},
-		"cafe": {}, "🍺": {}, "t_a": {}, "g%a": {}, "off ": {}, "offsnake": {}, "' OR 1=1 --": {},
+		"reen te": {tea}, "reen te ": {tea}, "cafe": {cafe}, "off ": {sale}, "泡茶 green": {tea}, "end tea": {cafe},
+		"🍺": {}, "t_a": {}, "g%a": {}, `"end tea"`: {}, "offsnake": {}, "' OR 1=1 --": {},
 	} {
 		path := e2e.FavouritesPath + "pageSize=1&q=" + url.QueryEscape(query)
 		assert.Equal(t, want, e2e.IDs(e2e.Walk[e2e.Note](t, ann, path)), query)

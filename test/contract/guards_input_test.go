@@ -49,15 +49,21 @@ func badBodies() []badCall {
 	each(edits[:1], `{%q: %s}`, "noteTitle", `null`)
 
 	register, login := []string{"POST /api/user/register"}, []string{"POST /api/user/login"}
-	each(register, `{"userPassword": "long enough", %q: %s}`, "userAccount", `null`, `1234`, long(3), long(65), `"a name"`, `"name\u200b"`)
+	each(register, `{"userPassword": "long enough", %q: %s}`, "userAccount", `null`, `1234`, `"ann"`, long(1), long(65), `"a name"`, `"name\u200b"`, `"name\u3164"`)
 	each(register, `{"userAccount": "name", %q: %s}`, "userPassword", `null`, `12345678`, long(7), long(257))
-	each(register, `{"userAccount": "name", "userPassword": "long enough", %q: %s}`, "userName", `false`, `"a\nb"`, long(65))
+	each(register, `{"userAccount": "name", "userPassword": "long enough", %q: %s}`, "userName", `false`, `"a\nb"`, `"\u200b"`, long(65))
 	each(login, `{"userPassword": "long enough", %q: %s}`, "userAccount", `""`, `7`)
 	each(append(login, "POST /api/user/delete", "POST /api/user/password"),
 		`{"userAccount": "name", "newPassword": "long enough", %q: %s}`, "userPassword", `null`, `[]`)
 	each([]string{"POST /api/user/password"}, `{"userPassword": "`+e2e.Password+`", %q: %s}`, "newPassword", `null`, long(7), long(257))
 
-	for _, route := range []string{thumbs[0], thumbs[1], edits[0], edits[1], register[0], login[0]} {
+	hide, suspend := []string{"POST /api/admin/note/hide"}, []string{"POST /api/admin/user/suspend"}
+	each(hide, `{"hidden": true, %q: %s}`, "id", ids...)
+	each(hide, `{"id": "NOTE", %q: %s}`, "hidden", `null`, `1`, `"true"`)
+	each(suspend, `{"suspended": true, %q: %s}`, "userId", `null`, `0`, `-1`, `"ann"`, `1e30`)
+	each(suspend, `{"userId": 1, %q: %s}`, "suspended", `null`, `1`)
+
+	for _, route := range []string{thumbs[0], thumbs[1], edits[0], edits[1], register[0], login[0], hide[0], suspend[0]} {
 		for _, body := range []string{``, `{`, `[]`, `"NOTE"`, `noteId=NOTE`, `{"noteId": "NOTE"} {}`, "{\"noteTitle\": \"\xff\"}", strings.Repeat("[", 20_000)} {
 			calls = append(calls, badCall{route, body, "JSON"})
 		}
@@ -81,6 +87,8 @@ func badQueries() (calls []badCall) {
 	}
 	each(fans, "cursor", cursor("1.NoUser.1"))
 	each(e2e.FavouritesPath, "q", "%00", "%ff", strings.Repeat("q", 201))
+	each("/api/note/list/page?", "q", "%00", "%ff", strings.Repeat("q", 201))
+	each("/api/note/list/page?", "tag", "a%00", "a%ff", "1", strings.Repeat("t", 65))
 	each("/api/note/list/hot?", "days", "0", "366", "week")
 	each("/api/note/list/page?", "userId", "0", "-1", "ann", "9223372036854775808")
 	each("/api/note/thumb/users?", "noteId", "", "a.b")
@@ -133,6 +141,7 @@ func (f fixture) largestInput(t *testing.T) {
 	last := base64.RawURLEncoding.EncodeToString([]byte("9999999999999999.9223372036854775807.999999999"))
 	for _, list := range []string{
 		e2e.FavouritesPath, "/api/note/thumb/users?noteId=" + id + "&", "/api/note/list/hot?days=365&", "/api/note/list/page?", "/api/notification/list?",
+		"/api/note/list/page?q=" + strings.Repeat("%F0%9F%8D%B5", 200) + "&",
 	} {
 		assert.Empty(t, c.NotePage(list+"pageSize=100&current=1000000").Records, list)
 		assert.Equal(t, c.NotePage(list).Records, c.NotePage(list+"cursor="+last).Records, list)

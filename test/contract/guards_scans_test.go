@@ -26,6 +26,9 @@ func TestGuardsNoRequestScansATable(t *testing.T) {
 		"sessions":            "'%[1]d', %[1]d, " + fmt.Sprint(future),
 		e2e.NotesTable:        "'x%[1]d', %[1]d, 'Old', '', 1, %[1]d, %[1]d",
 		"note_texts":          "'x%[1]d', 'note', 'note'",
+		"note_words":          "'x%[1]d', 'note'",
+		"note_tags":           "'x%[1]d', 0, %[1]d, 'tea'",
+		"search_shards":       "%[1]d000000, ''",
 		"thumb_undone":        "%[1]d, 'x%[1]d'",
 		"thumb_notifications": "%[1]d, 'x%[1]d', 1, 1",
 		"thumb_departures":    "%[1]d, 1, " + fmt.Sprint(future),
@@ -44,7 +47,14 @@ func TestGuardsNoRequestScansATable(t *testing.T) {
 		}
 		return sum
 	}
+	spammer := f.Register("Spammer")
+	spam := spammer.AddNote("Spam", "#spam")
 	steps := f.userTour()
+	for _, on := range []bool{true, false} {
+		steps = append(steps,
+			tourStep{f.admin, "POST /api/admin/note/hide", e2e.Object{"id": spam, "hidden": on}, 0},
+			tourStep{f.admin, "POST /api/admin/user/suspend", e2e.Object{"userId": spammer.ID, "suspended": on}, 0})
+	}
 	before := rowsRead()
 	for _, step := range steps {
 		require.Equal(t, cmp.Or(step.fails, http.StatusOK), step.call().Status, step.route)

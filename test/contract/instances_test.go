@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"fmt"
 	"net/http"
 	"sync"
 	"testing"
@@ -40,6 +41,28 @@ func TestContractTwoInstances(t *testing.T) {
 				assert.NotContains(t, pair[0].Log()+pair[1].Log(), "migrating")
 			}},
 			{"racing toggles", func(f fixture, t *testing.T) { f.racingToggles(t, pair) }},
+			{"a saved note is found on the other at once", func(f fixture, t *testing.T) {
+				ann, stranger := f.Register("Ann"), pair[1].Anonymous()
+				note := ann.AddNote("Tea", "")
+				for _, title := range []string{"Assam", "Bancha", "Ceylon"} {
+					ann.SetPublic(note, 0)
+					assert.Empty(t, find(stranger, "q", "tea", "userId", fmt.Sprint(ann.ID)))
+					ann.On(pair[1]).NotePage("/api/note/list/page?") // which caches the note as private
+					e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": note, "noteTitle": title + " tea", "isPublic": 1}))
+					assert.Equal(t, []string{title + " tea"}, find(stranger, "q", title))
+				}
+			}},
+			{"a suspension reaches the other", func(f fixture, t *testing.T) {
+				admin, spammer := f.RegisterAdmin(), f.Register("Spammer")
+				note := spammer.AddNote("Spam", "")
+				require.Len(t, spammer.On(pair[1]).States(t, note), 1)
+				e2e.Data[bool](t, suspend(admin, spammer.ID, true))
+				assert.Empty(t, find(pair[1].Anonymous(), "q", "spam"))
+				e2e.Eventually(t, func(t *assert.CollectT) {
+					assert.Empty(t, pair[1].Anonymous().States(t, note))
+					spammer.On(pair[1]).Get(e2e.WhoAmIPath).FailsWith(t, http.StatusUnauthorized, "sign in")
+				})
+			}},
 			{"privacy and sign-out reach the other", func(f fixture, t *testing.T) {
 				ann, stranger := f.Register("Ann"), pair[1].Anonymous()
 				note := ann.AddNote("Tea", "")

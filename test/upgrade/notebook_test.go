@@ -23,6 +23,7 @@ type oldNotebook struct {
 	tea, rice, diary     string // Ann's
 	jam, pie, draft      string // Bo's
 	noteOfTheDeletedUser string
+	lookAlikes           []e2e.Client
 	answers              []e2e.RecordedAnswer
 	lastRun              *e2e.JobReport
 }
@@ -34,8 +35,15 @@ func writeOldNotebook(s *e2e.Site, program, durability string) *oldNotebook {
 	n.signedOut = n.ann.NewSession(e2e.Password)
 	e2e.Data[bool](t, n.signedOut.Post("/api/user/logout", nil))
 
+	// The first three are twins today, and the last two are twins with nothing visible.
+	for _, login := range []string{"émile", "e\u0301mile", "éｍｉｌｅ", "\u3164\u3164\u3164\u3164", "\u2800\u2800\u2800\u2800"} {
+		c := server.Anonymous()
+		c.Account, c.ID = login, e2e.Data[int64](t, register(server, login))
+		n.lookAlikes = append(n.lookAlikes, c)
+	}
+
 	n.tea, n.rice = n.ann.AddNote("Tea 茶 🍵", `It's a \ "pot". `+strings.Repeat("长", 5000)), n.ann.AddNote("Rice", "Rinse it.")
-	n.jam, n.pie = n.bo.AddNote("Jam", "Plums."), n.bo.AddNote("Pie", "Apples.")
+	n.jam, n.pie = n.bo.AddNote("Jam", "# Jam\n**Plums** and crème. #Preserves"), n.bo.AddNote("Pie", "Apples.")
 	n.diary, n.draft = n.ann.AddNote("Diary", "Soon private."), e2e.Data[string](t, n.bo.Post("/api/note/add", e2e.Object{"noteTitle": "Draft"}))
 	scrap := n.ann.AddNote("Scrap", "Soon deleted.")
 	n.cy.Thumb(n.rice, scrap, n.jam, n.diary, n.pie, n.tea)
@@ -133,6 +141,12 @@ func (n *oldNotebook) checkAfterUpgrade(s *e2e.Site) {
 	assert.Equal(t, http.StatusUnauthorized, n.deleted.On(server).LogIn(e2e.Password).Status)
 	assert.Equal(t, http.StatusNotFound, cy.Get("/api/note/get?id="+n.noteOfTheDeletedUser).Status)
 
+	n.checkSearch(t, server)
+	for _, c := range n.lookAlikes {
+		assert.Equal(t, c.ID, e2e.Data[struct{ ID int64 }](t, c.On(server).LogIn(e2e.Password)).ID, "%+q", c.Account)
+	}
+	register(server, "E\u0301ＭILE").FailsWith(t, http.StatusConflict, "userAccount")
+
 	// The notebook goes on: passwords, ids, edits, and the memory of who has notified before.
 	e2e.Data[bool](t, ann.NewSession(e2e.Password).Post("/api/notification/read", nil))
 	cy.Thumb(n.rice)
@@ -144,6 +158,25 @@ func (n *oldNotebook) checkAfterUpgrade(s *e2e.Site) {
 	e2e.Drain(t, admin)
 	assert.Zero(t, e2e.Data[int](t, ann.Get("/api/notification/unread")))
 	assert.Contains(t, cy.Get("/api/note/list/myfavorite").Body, "Soon private.")
+}
+
+// checkSearch checks what is derived from the release's notes.
+func (n *oldNotebook) checkSearch(t *testing.T, server *e2e.Instance) {
+	ann, bo := n.ann.On(server), n.bo.On(server)
+	for query, want := range map[string][]string{
+		"q=creme+plums": {n.jam}, "tag=preserves": {n.jam}, "q=draft": {n.draft}, "q=twice": {n.rice}, "q=" + url.QueryEscape("茶 长长"): {n.tea},
+		"q=soon": {}, "q=farewell": {},
+	} {
+		assert.Equal(t, want, e2e.IDs(bo.NotePage("/api/note/list/page?"+query).Records), query)
+	}
+	assert.Equal(t, []string{n.diary}, e2e.IDs(ann.NotePage("/api/note/list/page?q=soon").Records))
+	assert.JSONEq(t, `[{"tag": "preserves", "total": 1}]`, string(bo.Get("/api/note/tags").Data))
+	assert.Equal(t, 1, e2e.CountRows(t, server.Site, "notes WHERE excerpt = 'Plums and crème. #Preserves'"))
+	assert.Zero(t, e2e.CountRows(t, server.Site, "notes WHERE is_shared <> is_public"))
+}
+
+func register(server *e2e.Instance, login string) e2e.Reply {
+	return server.Anonymous().Post("/api/user/register", e2e.Object{"userAccount": login, "userPassword": e2e.Password})
 }
 
 func fansOf(t require.TestingT, author e2e.Client, note string) []e2e.Fan {
