@@ -1,6 +1,7 @@
 package note
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,9 +43,13 @@ const (
 // Tag is a label in its one spelling: lower case, composed, and without its "#".
 type Tag string
 
+// finalSigma matches a sigma that ends a word, where Greek has another lower case for it.
+var finalSigma = regexp.MustCompile(`(\pL)σ(\PL|$)`)
+
 // ParseTag returns the tag that a name spells. A tag needs a letter, so "#1" is none. Spaces become hyphens.
 func ParseTag(name string) (Tag, bool) {
-	tag := strings.Join(strings.Fields(strings.TrimLeft(strings.TrimSpace(strings.ToLower(norm.NFKC.String(name))), "# ")), "-")
+	lower := finalSigma.ReplaceAllString(strings.ToLower(norm.NFKC.String(name)), "${1}ς$2")
+	tag := strings.TrimLeft(strings.Join(strings.Fields(lower), "-"), "#-")
 	return Tag(tag), utf8.ValidString(name) && utf8.RuneCountInString(tag) <= MaxTagLength &&
 		strings.ContainsFunc(tag, unicode.IsLetter) && !strings.ContainsFunc(tag, unicode.IsControl)
 }

@@ -36,7 +36,7 @@ func Parse(text, tag string) (q Query, err error) {
 	quoted, joins := false, false
 	for i, t := range all {
 		switch {
-		case t.kind == punctuation && strings.Contains(`"“”„`, t.term):
+		case strings.ContainsAny(t.term, `"“”„`):
 			quoted, joins = !quoted, false
 		case joins && (quoted || continuesWord(all, i)):
 			words[len(words)-1] = append(words[len(words)-1], t)
@@ -77,7 +77,7 @@ func connects(left, sign, right token) bool {
 	last, _ := utf8.DecodeLastRuneInString(left.term)
 	first, _ := utf8.DecodeRuneInString(right.term)
 	return left.kind == letter && sign.kind == punctuation && right.kind == letter && left.touches(sign) && sign.touches(right) &&
-		(strings.Contains("'._", sign.term) || unicode.IsDigit(last) && unicode.IsDigit(first))
+		(strings.ContainsAny(sign.term, "'._") || unicode.IsDigit(last) && unicode.IsDigit(first))
 }
 
 // HasWords reports whether the query has more than a tag.
