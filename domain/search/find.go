@@ -53,7 +53,10 @@ func (q Query) steps() (steps []step) {
 	// Longer words are rarer, and leave fewer blocks for the others to read.
 	for _, p := range slices.SortedStableFunc(slices.Values(q.phrases), func(a, b phrase) int { return b.size() - a.size() }) {
 		for start := 0; len(p) > 2*termsPerStep && start+termsPerStep < len(p); start += termsPerStep {
-			steps = append(steps, step{phrase: p[start : start+termsPerStep]})
+			part := p[start : start+termsPerStep]
+			if !slices.ContainsFunc(steps, func(s step) bool { return s.equal(part) }) {
+				steps = append(steps, step{phrase: part})
+			}
 		}
 		if len(p) == 1 && p.isPrefix(0) && utf8.RuneCountInString(p[0].term) == 1 {
 			p = phrase{{term: initialOf(p[0].term)}}
@@ -133,9 +136,23 @@ func (s step) narrow(index Index, candidates map[int][]candidate) (map[int][]can
 // matcher finds a phrase in the notes of one block at a time.
 type matcher struct {
 	phrase
-	shards         map[int]*openShard
-	shardOfToken   []*openShard
-	starts, places []int // kept for their memory
+	shards  map[int]*openShard
+	cursors []cursor // one for each token
+}
+
+// cursor walks the positions of one of a phrase's tokens in a note.
+type cursor struct {
+	shard           *openShard
+	twin            int // the first token that has the same positions, so that they are decoded once
+	positions, left []int
+}
+
+// seek reports whether the token stands at a position, which is past those of earlier calls.
+func (c *cursor) seek(position int) bool {
+	for len(c.left) > 0 && c.left[0] < position {
+		c.left = c.left[1:]
+	}
+	return len(c.left) > 0 && c.left[0] == position
 }
 
 // openShard is a copy of a shard, with each note's terms by its slot.
@@ -153,11 +170,15 @@ func (s *openShard) load(postings []byte) {
 
 func newMatcher(p phrase) *matcher {
 	m := &matcher{phrase: p, shards: map[int]*openShard{}}
-	for _, t := range p {
+	for i, t := range p {
 		if m.shards[shardOf(t.term)] == nil {
 			m.shards[shardOf(t.term)] = new(openShard)
 		}
-		m.shardOfToken = append(m.shardOfToken, m.shards[shardOf(t.term)])
+		twin := i
+		if !p.isPrefix(i) {
+			twin = slices.IndexFunc(p, func(other token) bool { return other.term == t.term })
+		}
+		m.cursors = append(m.cursors, cursor{shard: m.shards[shardOf(t.term)], twin: twin})
 	}
 	return m
 }
@@ -174,16 +195,23 @@ func (m *matcher) first(slot int) (position int, found bool) {
 	if len(m.phrase) == 1 {
 		most = 1
 	}
-	m.starts = appendPositions(m.starts[:0], m.shardOfToken[0].terms[slot], m.phrase[0].term, m.isPrefix(0), most)
-	for i := 1; i < len(m.phrase) && len(m.starts) > 0; i++ {
-		m.places = appendPositions(m.places[:0], m.shardOfToken[i].terms[slot], m.phrase[i].term, m.isPrefix(i), most)
-		m.starts = slices.DeleteFunc(m.starts, func(start int) bool {
-			_, follows := slices.BinarySearch(m.places, start+m.offset(i))
-			return !follows
-		})
+	for i := range m.cursors {
+		c := &m.cursors[i]
+		if c.twin == i {
+			c.positions = appendPositions(c.positions[:0], c.shard.terms[slot], m.phrase[i].term, m.isPrefix(i), most)
+		}
+		if c.left = m.cursors[c.twin].positions; len(c.left) == 0 {
+			return 0, false
+		}
 	}
-	if len(m.starts) == 0 {
-		return 0, false
+	for _, start := range m.cursors[0].positions {
+		matched := 1
+		for matched < len(m.cursors) && m.cursors[matched].seek(start+m.offset(matched)) {
+			matched++
+		}
+		if matched == len(m.cursors) {
+			return start, true
+		}
 	}
-	return m.starts[0], true
+	return 0, false
 }

@@ -36,6 +36,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 		{`＂green tea`, texts{"green tea"}, texts{"tea green"}},
 		{`"缓存 数据"`, texts{"缓存 数据库"}, texts{"缓存与数据库"}},
 		{`"vitamin c"`, texts{"vitamin C"}, texts{"vitamin cures"}},
+		{`"tea tea"`, texts{"tea teapot", "tea, tea tea"}, texts{"tea", "teapot tea"}},
 		{`"a b c d e f g h"`, texts{"a a b c d e f g h"}, texts{"a b c x d e f x g h"}},
 
 		{"c++", texts{"C++", "c++17", "用C++写"}, texts{"cats + dogs", "c + +", "C#"}},
