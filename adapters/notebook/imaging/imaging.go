@@ -5,6 +5,7 @@ package imaging
 import (
 	"bytes"
 	"image"
+	"image/color"
 	_ "image/gif" // the formats that DecodeConfig knows
 	_ "image/jpeg"
 	_ "image/png"
@@ -25,48 +26,41 @@ func tooManyPixels(limit int) error {
 	return fault.Newf(fault.TooLarge, "picture.pixels", "the picture has more than %d million pixels", limit/1e6)
 }
 
-var formats = map[picture.Format]struct {
-	strip func(*parts) []byte
-	meta  imagemeta.ImageFormat
-}{
-	"jpeg": {stripJPEG, imagemeta.JPEG},
-	"png":  {stripPNG, imagemeta.PNG},
-	"webp": {stripWebP, imagemeta.WebP},
-	"gif":  {strip: stripGIF},
-}
+var strippers = map[picture.Format]func(*parts) []byte{"jpeg": stripJPEG, "png": stripPNG, "webp": stripWebP, "gif": stripGIF}
+
+// maxScans is ten times those of a progressive JPEG. A scan of a few bytes costs a decoder a pass over all pixels.
+const maxScans = 100
 
 // Clean implements notebook.PictureCleaner.
 func Clean(data []byte) (picture.Format, []byte, error) {
-	config, name, err := image.DecodeConfig(bytes.NewReader(data))
-	format, pixels := picture.Format(name), int64(config.Width)*int64(config.Height)
-	switch {
-	case formats[format].strip == nil:
+	_, name, _ := image.DecodeConfig(bytes.NewReader(data))
+	format := picture.Format(name)
+	if strippers[format] == nil {
 		return "", nil, errFormat
-	case err != nil || pixels == 0:
+	}
+	file := &parts{rest: data}
+	stripped := strippers[format](file)
+	// The size is that of what is kept, since a dropped part could have stated another.
+	config, _, err := image.DecodeConfig(bytes.NewReader(stripped))
+	pixels, orientation := int64(config.Width)*int64(config.Height), orientationOf(file.exif)
+	switch {
+	case file.damaged || file.scans > maxScans || err != nil || pixels == 0:
 		return "", nil, errDamaged
 	case pixels > picture.MaxPixels:
 		return "", nil, tooManyPixels(picture.MaxPixels)
-	}
-	file := &parts{rest: data}
-	stripped := formats[format].strip(file)
-	if file.damaged {
-		return "", nil, errDamaged
-	}
-	orientation := orientationOf(data, formats[format].meta)
-	if orientation == upright {
+	case orientation == upright || file.animated: // encoding it again would keep only its first frame
 		return format, stripped, nil
-	}
-	if !file.baselineJPEG && pixels > maxCostlyPixels {
+	case pixels > maxCostlyPixels && (format != "jpeg" || file.progressive || config.ColorModel != color.YCbCrModel):
 		return "", nil, tooManyPixels(maxCostlyPixels)
 	}
 	return turnUpright(stripped, orientation, file.colourProfile)
 }
 
 // orientationOf reads the Exif tag. A picture whose metadata cannot be read is shown as it is stored.
-func orientationOf(data []byte, format imagemeta.ImageFormat) orientation {
+func orientationOf(exif []byte) orientation {
 	found := upright
 	_, _ = imagemeta.Decode(imagemeta.Options{
-		R: bytes.NewReader(data), ImageFormat: format, Sources: imagemeta.EXIF,
+		R: bytes.NewReader(bytes.TrimPrefix(exif, []byte(exifStart))), ImageFormat: imagemeta.TIFF, Sources: imagemeta.EXIF,
 		ShouldHandleTag: func(tag imagemeta.TagInfo) bool { return tag.Tag == "Orientation" && tag.Namespace == "IFD0" },
 		HandleTag: func(tag imagemeta.TagInfo) error {
 			if value, ok := tag.Value.(uint16); ok && 1 <= value && value <= 8 {

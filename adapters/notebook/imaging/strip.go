@@ -15,8 +15,13 @@ type parts struct {
 	rest    []byte
 	damaged bool
 
-	baselineJPEG  bool
-	colourProfile []byte // a JPEG's segments that hold it
+	exif     []byte
+	animated bool
+
+	// These describe a JPEG.
+	progressive   bool
+	scans         int
+	colourProfile []byte // the segments that hold it
 }
 
 func (p *parts) peek(size int) []byte {
@@ -35,14 +40,14 @@ func (p *parts) take(size int) []byte {
 	return part
 }
 
-const jpegStart = "\xff\xd8"
+const jpegStart, exifStart = "\xff\xd8", "Exif\x00\x00"
 
 func stripJPEG(p *parts) []byte {
-	const baseline, extended, scan, end, app0, app15, comment = 0xc0, 0xc1, 0xda, 0xd9, 0xe0, 0xef, 0xfe
+	const progressive, restart, scan, end, app0, app15, comment = 0xc2, 0xd0, 0xda, 0xd9, 0xe0, 0xef, 0xfe
 	out := slices.Clone(p.take(len(jpegStart)))
 	for !p.damaged {
 		marker := p.peek(2)[1]
-		if p.peek(2)[0] != 0xff || marker == 0xff || marker == 0 { // padding, which decoders pass over
+		if p.peek(2)[0] != 0xff || marker == 0xff || marker == 0 || marker&^7 == restart { // padding, which decoders pass over
 			p.take(1)
 			continue
 		}
@@ -53,9 +58,11 @@ func stripJPEG(p *parts) []byte {
 		holds := func(name string) bool { return bytes.HasPrefix(segment[4:], []byte(name)) }
 		switch {
 		case marker == scan:
-			out = append(append(out, segment...), p.take(scanLength(p.rest))...)
+			out, p.scans = append(append(out, segment...), p.take(scanLength(p.rest))...), p.scans+1
 		case marker != comment && (marker < app0 || marker > app15):
-			out, p.baselineJPEG = append(out, segment...), p.baselineJPEG || marker == baseline || marker == extended
+			out, p.progressive = append(out, segment...), p.progressive || marker == progressive
+		case holds(exifStart) && p.exif == nil:
+			p.exif = segment[4:]
 		case holds("ICC_PROFILE\x00"):
 			out, p.colourProfile = append(out, segment...), append(p.colourProfile, segment...)
 		case holds("JFIF\x00") || holds("Adobe"): // they say how to read the colours
@@ -82,7 +89,9 @@ func stripPNG(p *parts) []byte {
 	for name := ""; name != "IEND" && !p.damaged; {
 		chunk := p.take(12 + int(binary.BigEndian.Uint32(p.peek(4))))
 		if name = string(chunk[4:8]); slices.Contains(shownPNGChunks, name) {
-			out = append(out, chunk...)
+			out, p.animated = append(out, chunk...), p.animated || name == "acTL"
+		} else if name == "eXIf" {
+			p.exif = chunk[8:]
 		}
 	}
 	return out
@@ -97,10 +106,12 @@ func stripWebP(p *parts) []byte {
 		size := int(binary.LittleEndian.Uint32(p.peek(8)[4:]))
 		chunk := p.take(8 + size + size%2)
 		if name := string(chunk[:4]); slices.Contains(shownWebPChunks, name) {
-			out = append(out, chunk...)
+			out, p.animated = append(out, chunk...), p.animated || name == "ANIM"
 			if name == "VP8X" && size > 0 {
 				out[len(out)-len(chunk)+8] &^= hasExif | hasXMP
 			}
+		} else if name == "EXIF" {
+			p.exif = chunk[8:]
 		}
 	}
 	binary.LittleEndian.PutUint32(out[4:], uint32(len(out)-8))

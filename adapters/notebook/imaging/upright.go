@@ -54,17 +54,18 @@ func (t turned) At(x, y int) color.Color {
 	return t.Image.At(x, y)
 }
 
-// turnUpright returns a PNG for a PNG, and otherwise a JPEG of the best quality that fits the limit.
+// turnUpright returns a JPEG for a photo. Any other picture, which may be transparent, becomes a PNG if that fits the limit.
 func turnUpright(data []byte, o orientation, colourProfile []byte) (picture.Format, []byte, error) {
 	stored, format, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return "", nil, errDamaged
 	}
+	isPhoto := format == "jpeg" || stored.ColorModel() == color.YCbCrModel
 	if stored.ColorModel() != color.YCbCrModel {
 		colourProfile = nil // it describes other channels than those of the result
 	}
 	var out bytes.Buffer
-	if format == "png" && png.Encode(&out, o.turn(stored)) == nil && out.Len() <= picture.MaxBytes {
+	if !isPhoto && png.Encode(&out, o.turn(stored)) == nil && out.Len() <= picture.MaxBytes {
 		return "png", out.Bytes(), nil
 	}
 	for _, quality := range []int{90, 75, 50} {
