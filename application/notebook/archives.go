@@ -35,6 +35,8 @@ type ArchivedNote struct {
 	Key string
 	// Exported is the id that the note had, if Thumbnote wrote the file.
 	Exported thumb.NoteID
+	// Unedited says that its text is still as Thumbnote wrote it.
+	Unedited bool
 	Warnings []fault.Message
 }
 

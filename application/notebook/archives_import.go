@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,8 @@ type importRun struct {
 	ids    map[string]thumb.NoteID  // by file
 	stored map[string]storedPicture // by file
 	copies map[thumb.NoteID]int     // how many files are the same as the one with this id
+	// reserved is the size of the notes to add, so that the pictures of later ones leave them room.
+	reserved int64
 }
 
 type storedPicture struct {
@@ -78,15 +81,16 @@ func (r *importRun) all(progress Progress) error {
 	for i, file := range files {
 		progress(i, 2*len(files))
 		id, err := r.identify(file)
+		r.ids[file] = id
 		switch {
+		case r.owned[id]:
+			r.result.Skipped = append(r.result.Skipped, Remark{file, alreadyThere})
 		case err != nil:
 			if err := r.skip(file, err); err != nil {
 				return err
 			}
-		case r.owned[id]:
-			r.ids[file], r.result.Skipped = id, append(r.result.Skipped, Remark{file, alreadyThere})
 		default:
-			r.ids[file], fresh = id, append(fresh, file)
+			fresh = append(fresh, file)
 		}
 	}
 	for len(fresh) > 0 && err == nil {
@@ -109,9 +113,8 @@ func (r *importRun) skip(file string, err error) error {
 	return nil
 }
 
-var noteAddress = regexp.MustCompile(note.URL(`[\w-]+`))
-
 // identify checks a file, stores its pictures, and returns the id that its note has or will have.
+// A note whose picture was held back has one beside the error, so that links to it hold once it is added.
 func (r *importRun) identify(file string) (thumb.NoteID, error) {
 	var digests []byte
 	var pictureErr error
@@ -120,17 +123,12 @@ func (r *importRun) identify(file string) (thumb.NoteID, error) {
 		Note: func(string) string { return placeholder },
 		Picture: func(file string) string {
 			p := r.storePicture(file)
-			if p.err != nil {
-				pictureErr = p.err
-			}
-			digests = append(digests, p.Digest[:]...)
+			digests, pictureErr = append(digests, p.Digest[:]...), cmp.Or(pictureErr, p.err)
 			return p.address()
 		},
 	})
-	if err == nil {
-		_, err = note.New(r.user, "", archived.Edit)
-	}
-	if err := errors.Join(r.ctx.Err(), pictureErr, err); err != nil {
+	n, invalid := note.New(r.user, "", archived.Edit)
+	if err := cmp.Or(r.ctx.Err(), err, invalid); err != nil {
 		return "", err
 	}
 	if r.owned[archived.Exported] {
@@ -138,13 +136,25 @@ func (r *importRun) identify(file string) (thumb.NoteID, error) {
 		if err != nil && !errors.Is(err, thumb.ErrNoNote) {
 			return "", err
 		}
-		if own.Title == *archived.Title && noteAddress.ReplaceAllString(own.Text, "") == noteAddress.ReplaceAllString(*archived.Text, "") {
+		if archived.repeats(own) {
 			return own.ID, nil
 		}
 	}
 	first := note.KeyedID(r.user, archived.Key+string(digests))
 	r.copies[first]++
-	return note.KeyedID(r.user, fmt.Sprint("import ", first, r.copies[first])), nil
+	id := note.KeyedID(r.user, fmt.Sprint("import ", first, r.copies[first]))
+	if !r.owned[id] && pictureErr == nil {
+		r.reserved += n.Size()
+	}
+	return id, pictureErr
+}
+
+var noteAddress = regexp.MustCompile(note.URL(`[\w-]+`))
+
+// repeats reports whether an exported file holds nothing that its note lacks: neither has changed since, or both read the same.
+func (a ArchivedNote) repeats(own note.Note) bool {
+	return own.Title == *a.Title &&
+		(a.Unedited && own.Updated == a.Updated || noteAddress.ReplaceAllString(own.Text, "") == noteAddress.ReplaceAllString(*a.Text, ""))
 }
 
 // storePicture skips a file that is no good picture, and its notes go in without it.
@@ -157,20 +167,17 @@ func (r *importRun) storePicture(file string) storedPicture {
 	reader, err := r.archive.Open(file)
 	if err == nil {
 		defer func() { _ = reader.Close() }()
-		p.Picture, err = r.pictures.add(r.ctx, r.user, reader)
+		p.Picture, err = r.pictures.add(r.ctx, r.user, reader, r.reserved)
 	}
-	if p.err = err; err != nil {
-		p.Picture = picture.Picture{}
-		if !note.IsOverQuota(err) {
-			p.err = r.skip(file, err)
-		}
+	if p.err = err; err != nil && !note.IsOverQuota(err) {
+		p.Picture, p.err = picture.Picture{}, r.skip(file, err)
 	}
 	r.stored[file] = p
 	return p
 }
 
 func (p storedPicture) address() string {
-	if p.ID == "" {
+	if p.ID == "" || p.err != nil {
 		return ""
 	}
 	return p.ID.URL()
@@ -190,7 +197,7 @@ func (r *importRun) writeBatch(files []string) (rest []string, err error) {
 		file := files[len(notes)]
 		archived, readErr := r.archive.Read(file, links)
 		n, err := note.New(r.user, "", archived.Edit)
-		if err := errors.Join(readErr, err); err != nil { // it has changed since its first reading
+		if err := cmp.Or(readErr, err); err != nil { // it has changed since its first reading
 			return slices.Delete(files, len(notes), len(notes)+1), r.skip(file, err)
 		}
 		n.ID, n.Created, n.Updated = r.ids[file], archived.Created, archived.Updated

@@ -34,11 +34,12 @@ func (p *Pictures) Add(ctx context.Context, user thumb.UserID, file io.Reader) (
 	if err := p.uploads.Take(Subject{user: user}); err != nil {
 		return "", err
 	}
-	added, err := p.add(ctx, user, file)
+	added, err := p.add(ctx, user, file, 0)
 	return added.ID, err
 }
 
-func (p *Pictures) add(ctx context.Context, user thumb.UserID, file io.Reader) (added picture.Picture, err error) {
+// add leaves so many reserved bytes of the quota free.
+func (p *Pictures) add(ctx context.Context, user thumb.UserID, file io.Reader, reserved int64) (added picture.Picture, err error) {
 	err = p.turn.Run(ctx, func() error {
 		data, err := io.ReadAll(io.LimitReader(file, picture.MaxBytes+1))
 		if err != nil {
@@ -52,7 +53,10 @@ func (p *Pictures) add(ctx context.Context, user thumb.UserID, file io.Reader) (
 			return err
 		}
 		added = picture.New(user, format, data)
-		added.ID, err = p.store.Add(ctx, added, data, p.quota)
+		added.ID, err = p.store.Add(ctx, added, data, p.quota-note.Quota(reserved))
+		if note.IsOverQuota(err) {
+			return p.quota.Check(int64(p.quota), added.Size) // the refusal names the whole quota
+		}
 		return err
 	})
 	if fault.Of(err) == nil && err != nil && ctx.Err() != nil {

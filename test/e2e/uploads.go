@@ -1,12 +1,18 @@
 package e2e
 
 import (
+	"archive/zip"
 	"bytes"
+	"fmt"
 	"image"
 	"image/png"
 	"io"
+	"maps"
 	"mime/multipart"
+	"regexp"
+	"slices"
 	"strings"
+	"time"
 )
 
 // Upload is a multipart body with one file.
@@ -33,4 +39,78 @@ func PNG(width, height int) string {
 func (c Client) AddPicture(content string) string {
 	c.T.Helper()
 	return Data[struct{ URL string }](c.T, c.Post("/api/picture/add", Upload{"picture.png", content})).URL
+}
+
+// Files maps the paths of an archive to their contents.
+type Files map[string]string
+
+// FileTime is when the Files of an archive were last changed.
+var FileTime = time.Date(2022, 2, 2, 0, 0, 0, 0, time.UTC)
+
+// ZIP packs the files.
+func (f Files) ZIP() Upload {
+	var out strings.Builder
+	archive := zip.NewWriter(&out)
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		file, _ := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: FileTime})
+		_, _ = io.WriteString(file, f[name])
+	}
+	_ = archive.Close()
+	return Upload{"notes.zip", out.String()}
+}
+
+// ImportPath takes an Upload of notes.
+const ImportPath = "/api/note/import"
+
+// Imported is the answer to an import.
+type Imported struct {
+	Added             int
+	Skipped, Warnings []struct{ File, Reason string }
+}
+
+// Import uploads notes.
+func (c Client) Import(file Upload) Imported {
+	c.T.Helper()
+	return Data[Imported](c.T, c.Post(ImportPath, file))
+}
+
+// Export downloads the user's notes.
+func (c Client) Export() Upload { return Upload{"notes.zip", c.Get("/api/note/export").Body} }
+
+// PortableNote is a note without its ids, so that it compares equal to its copy in another account.
+// Its text has <Title> for the address of one of the user's notes, and <WxH> for that of a picture.
+type PortableNote struct {
+	Title, Text, Tags string
+	Created, Updated  string
+	Public            bool
+}
+
+var ownAddress = regexp.MustCompile(`/(?:note|picture)/\w+`)
+
+// PortableNotes reads all of the user's notes.
+func (c Client) PortableNotes() (notes []PortableNote) {
+	c.T.Helper()
+	listed, titles := Walk[Note](c.T, c, fmt.Sprint("/api/note/list/page?userId=", c.ID)), map[string]string{}
+	for _, n := range listed {
+		titles["/note/"+n.ID] = n.NoteTitle
+	}
+	describe := func(address string) string {
+		if title, isNote := titles[address]; isNote {
+			return "<" + title + ">"
+		}
+		if size, err := png.DecodeConfig(strings.NewReader(c.Get(address).Body)); err == nil {
+			return fmt.Sprintf("<%dx%d>", size.Width, size.Height)
+		}
+		return address
+	}
+	spell := func(at time.Time) string { return strings.TrimSuffix(at.Format(time.RFC3339Nano), "T00:00:00Z") }
+	for _, id := range IDs(listed) {
+		n := Data[struct {
+			Note
+			Tags []string
+		}](c.T, c.Get("/api/note/get?id="+id))
+		text := ownAddress.ReplaceAllStringFunc(n.NoteText, describe)
+		notes = append(notes, PortableNote{n.NoteTitle, text, strings.Join(n.Tags, " "), spell(n.CreateTime), spell(n.UpdateTime), n.IsPublic == 1})
+	}
+	return notes
 }

@@ -20,6 +20,7 @@ import (
 const (
 	MaxFiles    = 100_000
 	maxUnpacked = 2 << 30
+	maxPath     = 1024 // bytes
 )
 
 var (
@@ -28,6 +29,8 @@ var (
 	errUnread   = fault.Newf(fault.Invalid, "archive.unreadable", "it cannot be read: it is damaged, locked or encrypted")
 
 	notText  = fault.Messagef("archive.badName", "its name is not in UTF-8; make the ZIP with UTF-8 names, or import the folder")
+	longPath = fault.Messagef("archive.longPath", "its path is longer than %d bytes", maxPath)
+	siteCode = fault.Messagef("archive.siteCode", "it holds a site's theme, libraries or output, and not its writing")
 	twice    = fault.Messagef("archive.twice", "an earlier file has the same name")
 	hidden   = fault.Messagef("archive.hidden", "its name begins with a dot, which marks it as hidden")
 	notAFile = fault.Messagef("archive.notAFile", "it is a link or a device, and not a file")
@@ -50,7 +53,8 @@ type Archive struct {
 	names   names
 	notes   []string
 	unread  map[string]fault.Message
-	isVault bool // Obsidian's, in which a note's title is its file's name
+	sites   map[string]bool // the folders that hold a static site's settings
+	isVault bool            // Obsidian's, in which a note's title is its file's name
 }
 
 // clutter is what systems and editors leave in a folder, and nobody misses.
@@ -61,9 +65,9 @@ func newArchive(files []File) (*Archive, error) {
 	if len(files) > MaxFiles {
 		return nil, errTooMany
 	}
-	a := &Archive{files: map[string]File{}, unread: map[string]fault.Message{}}
+	a := &Archive{files: map[string]File{}, unread: map[string]fault.Message{}, sites: map[string]bool{}}
 	var size int64
-	for _, file := range files {
+	for i, file := range files {
 		name := strings.ReplaceAll(file.Name, `\`, "/")
 		if path.IsAbs(name) || strings.HasPrefix(name[min(1, len(name)):], ":/") || strings.Contains("/"+name+"/", "/../") {
 			return nil, fault.Newf(fault.Invalid, "archive.escapes", "the path %s leaves the archive", fault.Code(printable(file.Name)))
@@ -71,7 +75,13 @@ func newArchive(files []File) (*Archive, error) {
 		if size += file.Size; file.Size < 0 || file.Size > maxUnpacked || size > maxUnpacked {
 			return nil, errTooLarge
 		}
-		a.add(path.Clean(name), file, strings.HasSuffix(name, "/"))
+		if folder, base := path.Split(path.Clean(name)); slices.Contains(siteSettings, base) {
+			a.sites[folder] = true
+		}
+		files[i].Name = name
+	}
+	for _, file := range files {
+		a.add(path.Clean(file.Name), file, strings.HasSuffix(file.Name, "/"))
 	}
 	slices.Sort(a.notes)
 	a.names = newNames(slices.Sorted(maps.Keys(a.files)))
@@ -79,6 +89,10 @@ func newArchive(files []File) (*Archive, error) {
 }
 
 func (a *Archive) add(name string, file File, isFolder bool) {
+	if len(name) > maxPath {
+		a.unread[name] = longPath
+		return
+	}
 	end := -1
 	for part := range strings.SplitSeq(name, "/") {
 		end += 1 + len(part)
@@ -88,6 +102,9 @@ func (a *Archive) add(name string, file File, isFolder bool) {
 			return
 		case isHidden(part):
 			a.unread[name[:end]] = hidden
+			return
+		case slices.Contains(siteCodeFolders, part) && a.sites[name[:end-len(part)]]:
+			a.unread[name[:end]] = siteCode
 			return
 		}
 	}

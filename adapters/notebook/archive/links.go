@@ -46,6 +46,7 @@ func newNames(files []string) names {
 // file or to its page on a static site, or else it is the end of a path.
 func (n names) find(from, target string) string {
 	page := strings.TrimSuffix(strings.TrimSuffix(target, "/"), ".html")
+	page = permalink.ReplaceAllString(page, "/$1-$2-$3-$4")
 	spellings := []string{target, page + ".md", page + ".markdown", page + "/index.md", page + "/_index.md", page + "/README.md"}
 	for _, folder := range []string{path.Dir(from), strings.TrimSuffix(from, path.Ext(from))} {
 		for i := 0; i < len(spellings) && !path.IsAbs(target); i++ {
@@ -71,9 +72,26 @@ type linker struct {
 	*Archive
 	notebook.Links
 	from string
-	// exported says that Thumbnote wrote the file. Only the links that it rewrote then change back.
+	// exported says that the text is as Thumbnote wrote it. Only the links that it rewrote then change back.
 	exported bool
+	seen     int
 	missing  []fault.Message
+}
+
+// maxLinks is more than fit in a note, so the rest need no search.
+const maxLinks = note.MaxText / len("[[a]]")
+
+func (l *linker) rewriteAll(text string) string {
+	hidden, expand, restore := hideTemplates(text)
+	return restore.Replace(markdown.RewriteLinks(hidden, func(link markdown.Link) (string, bool) {
+		if l.seen++; l.seen > maxLinks {
+			return "", false
+		}
+		if !l.exported {
+			link.Target = expand.Replace(link.Target)
+		}
+		return l.rewrite(link)
+	}))
 }
 
 func (l *linker) rewrite(link markdown.Link) (address string, ok bool) {
@@ -91,11 +109,11 @@ func (l *linker) rewrite(link markdown.Link) (address string, ok bool) {
 	switch {
 	case isNote(file):
 		address = l.Note(file)
-		if address != "" && hasFragment {
-			address += l.anchor(fragment)
-		}
 	case file != "" && (link.Image || path.Ext(file) != ""):
 		address = l.Picture(file)
+	}
+	if address != "" && hasFragment && (isNote(file) || l.exported) {
+		address += l.anchor(fragment)
 	}
 	const mostWarnings = 20
 	if address == "" && (link.Image || isNote(target)) && len(l.missing) < mostWarnings {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+	"unicode/utf8"
 
 	"github.com/thumbnote/thumbnote/domain/fault"
 )
@@ -48,15 +49,19 @@ func openFile(name string, content *io.SectionReader, modified time.Time) (*Arch
 	}
 	guard.lifted = true
 	files := make([]File, len(reader.File))
-	var unpacked float64
+	var packed, unpacked float64
 	for i, f := range reader.File {
-		files[i], unpacked = File{Name: f.Name, Size: int64(f.UncompressedSize64), Modified: f.Modified}, unpacked+float64(f.UncompressedSize64)
+		files[i] = File{Name: f.Name, Size: int64(f.UncompressedSize64), Modified: f.Modified}
+		packed, unpacked = packed+float64(f.CompressedSize64), unpacked+float64(f.UncompressedSize64)
 		if f.Mode().IsRegular() {
 			files[i].Open = f.Open // which fails if the file holds more than it says
 		}
 	}
 	if unpacked > float64(max(maxRatio*content.Size(), harmlessSize)) {
 		return nil, errRatio
+	}
+	if packed > float64(content.Size()) { // its files share bytes, which would be read again for each
+		return nil, errNotZIP
 	}
 	return newArchive(files)
 }
@@ -111,8 +116,8 @@ func openFolder(folder fs.FS) (*Archive, error) {
 			return err
 		case len(files) > MaxFiles:
 			return errTooMany
-		case entry.IsDir() && isHidden(entry.Name()):
-			files = append(files, File{Name: name + "/"})
+		case entry.IsDir() && (isHidden(entry.Name()) || !utf8.ValidString(name)):
+			files = append(files, File{Name: name})
 			return fs.SkipDir
 		case entry.Type().IsRegular():
 			info, err := entry.Info()

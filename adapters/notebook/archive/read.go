@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"path"
 	"regexp"
@@ -34,8 +35,10 @@ var (
 	errNotUTF8 = fault.Newf(fault.Invalid, "archive.notUTF8", "it is not text in UTF-8; save it in that encoding")
 )
 
-// exportedKey is the front matter's key for the id that a note had when it was exported.
+// exportedKey is the front matter's key for the id that a note had when it was exported, and for its text's checksum.
 const exportedKey = "thumbnote"
+
+func checksum(text string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text))) }
 
 // Read implements notebook.Archive.
 func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNote, err error) {
@@ -44,12 +47,12 @@ func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNo
 		return n, err
 	}
 	h := readHeader(source)
-	l := &linker{Archive: a, Links: links, from: name, exported: h.exported != ""}
-	text := markdown.RewriteLinks(h.text, l.rewrite)
+	l := &linker{Archive: a, Links: links, from: name, exported: h.checksum == checksum(h.text)}
+	text := l.rewriteAll(h.text)
 	if utf8.RuneCountInString(text) > note.MaxText {
 		return n, errTooLong
 	}
-	title, day := describeName(name)
+	title, day := a.describeName(name)
 	if heading := markdown.Heading(text); !a.isVault && utf8.RuneCountInString(heading) <= note.MaxTitle {
 		title = cmp.Or(heading, title)
 	}
@@ -62,6 +65,7 @@ func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNo
 		Created:  cmp.Or(h.created, day, h.updated, modified, thumb.Now()),
 		Key:      fmt.Sprintf("%s %x", loose(path.Base(name)), sha256.Sum256([]byte(source))),
 		Exported: h.exported,
+		Unedited: l.exported,
 		Warnings: append(h.warnings, l.missing...),
 	}
 	n.Updated = max(n.Created, h.updated)
@@ -92,8 +96,9 @@ func (a *Archive) readText(name string) (string, error) {
 var datedName = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:-(.+)|\b)`)
 
 // describeName returns the title that a file's name gives, and the day with which it begins.
-func describeName(name string) (title string, day thumb.Time) {
-	title = strings.TrimSuffix(path.Base(name), path.Ext(name))
+func (a *Archive) describeName(name string) (title string, day thumb.Time) {
+	whole := strings.TrimSuffix(path.Base(name), path.Ext(name))
+	title = whole
 	if folder := path.Dir(name); folder != "." && strings.EqualFold(strings.TrimPrefix(title, "_"), "index") {
 		title = path.Base(folder)
 	}
@@ -102,8 +107,15 @@ func describeName(name string) (title string, day thumb.Time) {
 			title, day = cmp.Or(parts[2], title), at
 		}
 	}
-	return norm.NFC.String(title), day
+	if a.isVault {
+		title = whole
+	}
+	return fmt.Sprintf("%.*s", note.MaxTitle, cmp.Or(oneLine(norm.NFC.String(title)), path.Ext(name))), day
 }
+
+var lineEnds = strings.NewReplacer("\r", " ", "\n", " ")
+
+func oneLine(title string) string { return strings.TrimSpace(lineEnds.Replace(title)) }
 
 // header is what a file's front matter says. The keys that it does not take stay in the text.
 type header struct {
@@ -111,6 +123,7 @@ type header struct {
 	created, updated thumb.Time
 	public           bool
 	exported         thumb.NoteID
+	checksum         string
 	warnings         []fault.Message
 	text             string
 }
@@ -133,13 +146,20 @@ func readHeader(source string) (h header) {
 		}
 	}
 	take(func(value string) error {
-		h.title = strings.TrimSpace(strings.NewReplacer("\r", " ", "\n", " ").Replace(value))
+		if utf8.RuneCountInString(oneLine(value)) > note.MaxTitle {
+			return errLongTitle
+		}
+		h.title = oneLine(value)
 		return nil
 	}, "title")
 	take(func(value string) (err error) { h.created, err = readTime(value); return err }, "created", "date")
-	take(func(value string) (err error) { h.updated, err = readTime(value); return err }, "updated", "lastmod", "modified")
+	take(func(value string) (err error) { h.updated, err = readTime(value); return err }, "updated", "lastmod", "modified", "last_modified_at")
 	take(func(value string) (err error) { h.public, err = readSwitch(value); return err }, "public")
-	take(func(value string) error { h.exported = thumb.NoteID(value); return nil }, exportedKey)
+	take(func(value string) error {
+		id, sum, _ := strings.Cut(value, " ")
+		h.exported, h.checksum = thumb.NoteID(id), sum
+		return nil
+	}, exportedKey)
 	if listed := front.Tags(); h.exported != "" && listed != nil && slices.Equal(listed, markdown.Read(body).Tags) {
 		taken = append(taken, "tags") // the export listed them for other programs
 	}
@@ -148,6 +168,7 @@ func readHeader(source string) (h header) {
 }
 
 var (
+	errLongTitle     = fault.Newf(fault.Invalid, "archive.tooLong", "it is longer than %d characters", note.MaxTitle)
 	errAmbiguousDate = fault.Newf(fault.Invalid, "archive.ambiguousDate", "it can be read as more than one date; write it as 2023-04-01")
 	errNoDate        = fault.Newf(fault.Invalid, "archive.noDate", "it is not a date from 1970 to today, such as 2023-04-01")
 	errNoSwitch      = fault.Newf(fault.Invalid, "archive.noSwitch", "it is neither %s nor %s", fault.Code("true"), fault.Code("false"))

@@ -24,8 +24,9 @@ func (u *Upload) Add(name string, content *io.SectionReader) error {
 
 // Open reads what was added.
 func (u *Upload) Open() (*Archive, error) {
-	if len(u.files) == 1 {
-		return openFile(u.files[0].Name, u.last, time.Time{})
+	if len(u.files) == 1 { // some clients name it by its whole path
+		name := u.files[0].Name
+		return openFile(name[strings.LastIndexAny(name, `/\`)+1:], u.last, time.Time{})
 	}
 	return newArchive(u.files)
 }

@@ -90,7 +90,8 @@ func (w *Writer) relative(link markdown.Link) (address string, ok bool) {
 
 // withHeader adds the front matter. It joins the text's own if reading gives the text back, and otherwise stands before it.
 func withHeader(n note.Note, text string) string {
-	keys := fmt.Sprintf("---\ntitle: %q\ncreated: %s\nupdated: %s\npublic: %t\n%s: %s\n", n.Title, n.Created, n.Updated, n.Shared, exportedKey, n.ID)
+	keys := fmt.Sprintf("---\ntitle: %q\ncreated: %s\nupdated: %s\npublic: %t\n%s: %s %s\n",
+		n.Title, n.Created, n.Updated, n.Shared, exportedKey, n.ID, checksum(text))
 	if front, _, has := markdown.SplitFrontMatter(text); has && strings.HasPrefix(front.Raw, "---\n") {
 		if joined := keys + strings.TrimPrefix(text, "---\n"); readHeader(joined).text == text {
 			return joined

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gin-gonic/gin"
@@ -80,7 +81,7 @@ func (h pictureHandlers) show(r *httpapi.Request) error {
 	tag := `"` + string(id) + `"`
 	r.Gin.Header("Cache-Control", "private, no-cache")
 	r.Gin.Header("ETag", tag)
-	if asked := r.Gin.GetHeader("If-None-Match"); asked == tag || asked == "W/"+tag {
+	if strings.Contains(r.Gin.GetHeader("If-None-Match"), tag) {
 		r.Gin.Status(http.StatusNotModified)
 		return nil
 	}
