@@ -30,13 +30,13 @@ var noteTrees = map[string]struct {
 		files: e2e.Files{
 			"Home/Tea_ a guide.md": "---\ntitle: 'Tea: a guide'\nupdated: 2021-06-17 23:59:00Z\ncreated: 2019-05-01 16:54:00Z\ntags:\n  - green tea\n---\n\n" +
 				`![pot](../_resources/my%20pot.png) <img src="../_resources/9f2c" alt="cup" width="20"> [list](../Work/To%20do.md)`,
-			"Work/To do.md":         "---\ntitle: >-\n  To\n  do\nupdated: 2020-01-01 00:00:00Z\ncreated: 2020-01-01 00:00:00Z\ncompleted?: no\n---\n\n- [ ] Buy",
+			"Work/To do.md":         "---\ntitle: >-\n  To\n  do\nupdated: 2020-01-01 00:00:00Z\ncreated: 2020-01-01 00:00:00Z\naltitude: 0.0000\ncompleted?: no\n---\n\n- [ ] Buy",
 			"_resources/my pot.png": e2e.PNG(1, 1), "_resources/9f2c": e2e.PNG(2, 2),
 		},
 		notes: []e2e.PortableNote{
 			{Title: "Tea: a guide", Tags: "green-tea", Created: "2019-05-01T16:54:00Z", Updated: "2021-06-17T23:59:00Z",
 				Text: "---\ntags:\n  - green tea\n---\n\n![pot](<1x1>) ![cup](<2x2>) [list](<To do>)"},
-			{Title: "To do", Text: "---\ncompleted?: no\n---\n\n- [ ] Buy", Created: "2020-01-01", Updated: "2020-01-01"},
+			{Title: "To do", Text: "---\naltitude: 0.0000\ncompleted?: no\n---\n\n- [ ] Buy", Created: "2020-01-01", Updated: "2020-01-01"},
 		},
 	},
 	"Hugo": {

@@ -24,7 +24,7 @@ var (
 		"---\r\nauthor: Ann\r\n---\r\n", "---\n  indented: 1\n---\n", "---\na: 1\n---\n---\nb: 2\n---\n",
 	}
 	awkwardParts = []string{
-		"text", "\n", "\r\n", "\n\n", " #tag ", " #茶/绿 ", "\n---\n", "[[Tea]]", "[x](Tea.md)", "[x](./none.md)", `[x]({{< ref "Tea.md" >}})`, "[x](https://example.com/a.md)",
+		"text", "\n", "\r\n", "\n\n", " #tag ", " #茶/绿 ", "\n---\n", "[[Tea]]", "[x](Tea.md)", "[x](./Tea.md)", `[x]({{< ref "Tea.md" >}})`, "[x](https://example.com/a.md)",
 		"[x](NOTE)", "[x](<NOTE#Part%20one> 'title')", "![a](PICTURE)", "[a](PICTURE)", "\n\n![a][r]\n\n[r]: PICTURE\n\n", "\n\n| a |\n|-|\n| [x](NOTE) |\n\n",
 	}
 )
@@ -58,7 +58,7 @@ func (f fixture) editedExport(t *testing.T) {
 	ann := f.Register("Ann")
 	url := ann.AddPicture(e2e.PNG(1, 1))
 	tea := ann.AddNote("Tea", "![]("+url+")\n")
-	ann.AddNote("Respelled", `[x](./Tea.md) <img src="`+url+`">`)
+	ann.AddNote("Respelled", `<img src="`+url+`">`)
 	export := ann.Export()
 	ann.SetPublic(tea, 0)
 	assert.Zero(t, ann.Import(export).Added)
@@ -73,9 +73,5 @@ func (f fixture) editedExport(t *testing.T) {
 	}
 	files["Tea.md"] += "![[new.png]] [[Respelled]]"
 	assert.Equal(t, 1, ann.Import(files.ZIP()).Added)
-	var texts []string
-	for _, n := range ann.PortableNotes() {
-		texts = append(texts, n.Text)
-	}
-	assert.Contains(t, texts, "![](<1x1>)\n![new.png](<2x2>) [Respelled](<Respelled>)")
+	assert.Contains(t, portableTexts(ann), "![](<1x1>)\n![new.png](<2x2>) [Respelled](<Respelled>)")
 }

@@ -3,7 +3,9 @@ package contract
 import (
 	"archive/zip"
 	"fmt"
+	"io"
 	"io/fs"
+	"mime/multipart"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -20,6 +22,7 @@ func TestArchives(t *testing.T) {
 	e2e.BothModes.Each(t, func(t *testing.T, s *e2e.Site) {
 		newFixture(s).run(t, []subtest{
 			{"one file", fixture.importOneFile},
+			{"files of a folder", fixture.importFolder},
 			{"reasons", fixture.importReasons},
 			{"repeats", fixture.importRepeats},
 			{"two at once", fixture.importsAtOnce},
@@ -47,10 +50,32 @@ func (f fixture) importOneFile(t *testing.T) {
 	ann := f.Register("Ann")
 	for name, content := range map[string]string{
 		"tea.md": plain, "/home/ann/tea.md": "\ufeff" + plain, `C:\Notes\TEA.MD`: strings.ReplaceAll(plain, "\n", "\r\n"), "Tea.md": utf16,
+		"tEa.md": strings.ReplaceAll(plain, "\n", "\r"),
 	} {
 		ann.Import(e2e.Upload{Name: name, Content: content})
 		assert.Equal(t, []e2e.PortableNote{{Title: "Té", Text: "One\ntwo\n", Created: "2021-03-04", Updated: "2021-03-04"}}, ann.PortableNotes(), name)
 	}
+}
+
+func (f fixture) importFolder(t *testing.T) {
+	ann := f.Register("Ann")
+	var body strings.Builder
+	form := multipart.NewWriter(&body)
+	for name, content := range (e2e.Files{"notes/茶.md": "![](img/a.png)", "notes/img/a.png": e2e.PNG(1, 1), "notes/b.md": "[[茶]]"}) {
+		file, err := form.CreateFormFile("file", name)
+		require.NoError(t, err)
+		_, _ = io.WriteString(file, content)
+	}
+	require.NoError(t, form.Close())
+	assert.Equal(t, 2, e2e.Data[e2e.Imported](t, ann.Post(e2e.ImportPath, body.String(), "Content-Type", form.FormDataContentType())).Added)
+	assert.ElementsMatch(t, []string{"![](<1x1>)", "[茶](<茶>)"}, portableTexts(ann))
+}
+
+func portableTexts(c e2e.Client) (texts []string) {
+	for _, n := range c.PortableNotes() {
+		texts = append(texts, n.Text)
+	}
+	return texts
 }
 
 func (f fixture) importReasons(t *testing.T) {

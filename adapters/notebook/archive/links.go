@@ -74,22 +74,24 @@ type linker struct {
 	from string
 	// exported says that the text is as Thumbnote wrote it. Only the links that it rewrote then change back.
 	exported bool
-	seen     int
 	missing  []fault.Message
 }
 
 // maxLinks is more than fit in a note, so the rest need no search.
 const maxLinks = note.MaxText / len("[[a]]")
 
-func (l *linker) rewriteAll(text string) string {
-	hidden, expand, restore := hideTemplates(text)
-	return restore.Replace(markdown.RewriteLinks(hidden, func(link markdown.Link) (string, bool) {
-		if l.seen++; l.seen > maxLinks {
+func (l *linker) rewriteAll(text string, s stamp) string {
+	expand, restore := strings.NewReplacer(), strings.NewReplacer()
+	if !l.exported {
+		text, expand, restore = hideTemplates(text)
+	}
+	number := 0
+	return restore.Replace(markdown.RewriteLinks(text, func(link markdown.Link) (string, bool) {
+		number++
+		if number > maxLinks || l.exported && !s.wrote(number, link) {
 			return "", false
 		}
-		if !l.exported {
-			link.Target = expand.Replace(link.Target)
-		}
+		link.Target = expand.Replace(link.Target)
 		return l.rewrite(link)
 	}))
 }
@@ -97,7 +99,7 @@ func (l *linker) rewriteAll(text string) string {
 func (l *linker) rewrite(link markdown.Link) (address string, ok bool) {
 	target, fragment, hasFragment := strings.Cut(link.Target, "#")
 	switch _, isStored := picture.FromURL(target); {
-	case l.exported && (link.Wiki || !strings.HasPrefix(target, "./")), isStored, !link.Wiki && elsewhere.MatchString(target):
+	case isStored, !link.Wiki && elsewhere.MatchString(target):
 		return "", false
 	case target == "":
 		return l.anchor(fragment), link.Wiki && l.anchor(fragment) != ""

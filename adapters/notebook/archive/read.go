@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"path"
 	"regexp"
@@ -30,15 +29,14 @@ import (
 // maxNoteBytes is more than the file of the longest note has, even with long names in its links.
 const maxNoteBytes = 2 << 20
 
+func tooLong(limit int) error {
+	return fault.Newf(fault.TooLarge, "archive.tooLong", "it is longer than %d characters", limit)
+}
+
 var (
-	errTooLong = fault.Newf(fault.TooLarge, "archive.tooLong", "it is longer than %d characters", note.MaxText)
+	errTooLong = tooLong(note.MaxText)
 	errNotUTF8 = fault.Newf(fault.Invalid, "archive.notUTF8", "it is not text in UTF-8; save it in that encoding")
 )
-
-// exportedKey is the front matter's key for the id that a note had when it was exported, and for its text's checksum.
-const exportedKey = "thumbnote"
-
-func checksum(text string) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text))) }
 
 // Read implements notebook.Archive.
 func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNote, err error) {
@@ -47,8 +45,8 @@ func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNo
 		return n, err
 	}
 	h := readHeader(source)
-	l := &linker{Archive: a, Links: links, from: name, exported: h.checksum == checksum(h.text)}
-	text := l.rewriteAll(h.text)
+	l := &linker{Archive: a, Links: links, from: name, exported: h.stamp.checksum == checksum(h.text)}
+	text := l.rewriteAll(h.text, h.stamp)
 	if utf8.RuneCountInString(text) > note.MaxText {
 		return n, errTooLong
 	}
@@ -64,7 +62,7 @@ func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNo
 		Edit:     note.Edit{Title: new(cmp.Or(h.title, title)), Text: &text, Public: &h.public},
 		Created:  cmp.Or(h.created, day, h.updated, modified, thumb.Now()),
 		Key:      fmt.Sprintf("%s %x", loose(path.Base(name)), sha256.Sum256([]byte(source))),
-		Exported: h.exported,
+		Exported: h.stamp.id,
 		Unedited: l.exported,
 		Warnings: append(h.warnings, l.missing...),
 	}
@@ -72,7 +70,7 @@ func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNo
 	return n, nil
 }
 
-// readText drops a byte order mark, and makes the line ends of a Windows file plain.
+// readText drops a byte order mark, and makes the line ends of a Windows or an old Mac file plain.
 func (a *Archive) readText(name string) (string, error) {
 	if a.files[name].Size > maxNoteBytes {
 		return "", errTooLong
@@ -87,8 +85,8 @@ func (a *Archive) readText(name string) (string, error) {
 	if err == nil && (!utf8.ValidString(text) || strings.ContainsRune(text, 0)) {
 		err = errNotUTF8
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") { // an export keeps the line ends of its text
-		text = strings.ReplaceAll(text, "\r\n", "\n")
+	if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, "\r") { // an export keeps the line ends of its text
+		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	}
 	return text, err
 }
@@ -122,8 +120,7 @@ type header struct {
 	title            string
 	created, updated thumb.Time
 	public           bool
-	exported         thumb.NoteID
-	checksum         string
+	stamp            stamp
 	warnings         []fault.Message
 	text             string
 }
@@ -155,12 +152,8 @@ func readHeader(source string) (h header) {
 	take(func(value string) (err error) { h.created, err = readTime(value); return err }, "created", "date")
 	take(func(value string) (err error) { h.updated, err = readTime(value); return err }, "updated", "lastmod", "modified", "last_modified_at")
 	take(func(value string) (err error) { h.public, err = readSwitch(value); return err }, "public")
-	take(func(value string) error {
-		id, sum, _ := strings.Cut(value, " ")
-		h.exported, h.checksum = thumb.NoteID(id), sum
-		return nil
-	}, exportedKey)
-	if listed := front.Tags(); h.exported != "" && listed != nil && slices.Equal(listed, markdown.Read(body).Tags) {
+	take(func(value string) error { h.stamp = parseStamp(value); return nil }, stampKey)
+	if listed := front.Tags(); h.stamp.id != "" && listed != nil && slices.Equal(listed, markdown.Read(body).Tags) {
 		taken = append(taken, "tags") // the export listed them for other programs
 	}
 	h.text = front.Without(taken...) + body
@@ -168,7 +161,7 @@ func readHeader(source string) (h header) {
 }
 
 var (
-	errLongTitle     = fault.Newf(fault.Invalid, "archive.tooLong", "it is longer than %d characters", note.MaxTitle)
+	errLongTitle     = tooLong(note.MaxTitle)
 	errAmbiguousDate = fault.Newf(fault.Invalid, "archive.ambiguousDate", "it can be read as more than one date; write it as 2023-04-01")
 	errNoDate        = fault.Newf(fault.Invalid, "archive.noDate", "it is not a date from 1970 to today, such as 2023-04-01")
 	errNoSwitch      = fault.Newf(fault.Invalid, "archive.noSwitch", "it is neither %s nor %s", fault.Code("true"), fault.Code("false"))

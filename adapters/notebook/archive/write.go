@@ -69,9 +69,18 @@ func (w *Writer) Plan(notes []thumb.Note, pictures []picture.Picture) {
 
 // Note implements notebook.ArchiveWriter.
 func (w *Writer) Note(n note.Note) error {
+	s, number := stamp{id: n.ID}, 0
+	text := markdown.RewriteLinks(n.Text, func(link markdown.Link) (string, bool) {
+		number++
+		if looksExported(link) {
+			s.typed = append(s.typed, strconv.Itoa(number))
+		}
+		return w.relative(link)
+	})
+	s.checksum = checksum(text)
 	file, err := w.CreateHeader(&zip.FileHeader{Name: w.files[note.URL(n.ID)], Method: zip.Deflate, Modified: n.Updated.UTC()})
 	if err == nil {
-		_, err = io.WriteString(file, withHeader(n, markdown.RewriteLinks(n.Text, w.relative)))
+		_, err = io.WriteString(file, withHeader(n, s, text))
 	}
 	return err
 }
@@ -89,9 +98,8 @@ func (w *Writer) relative(link markdown.Link) (address string, ok bool) {
 }
 
 // withHeader adds the front matter. It joins the text's own if reading gives the text back, and otherwise stands before it.
-func withHeader(n note.Note, text string) string {
-	keys := fmt.Sprintf("---\ntitle: %q\ncreated: %s\nupdated: %s\npublic: %t\n%s: %s %s\n",
-		n.Title, n.Created, n.Updated, n.Shared, exportedKey, n.ID, checksum(text))
+func withHeader(n note.Note, s stamp, text string) string {
+	keys := fmt.Sprintf("---\ntitle: %q\ncreated: %s\nupdated: %s\npublic: %t\n%s: %s\n", n.Title, n.Created, n.Updated, n.Shared, stampKey, s)
 	if front, _, has := markdown.SplitFrontMatter(text); has && strings.HasPrefix(front.Raw, "---\n") {
 		if joined := keys + strings.TrimPrefix(text, "---\n"); readHeader(joined).text == text {
 			return joined
