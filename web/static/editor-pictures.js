@@ -25,7 +25,11 @@ function insert(file, url) {
   const name = file.name.replace(/\.\w+$/, "").replace(/[[\]\\<>*_`~&#|]/g, "\\$&");
   const at = text.selectionEnd;
   const lineBreak = at === 0 || text.value[at - 1] === "\n" ? "" : "\n";
-  text.setRangeText(`${lineBreak}![${name}](${url})\n`, at, at, "end");
+  const markdown = `${lineBreak}![${name}](${url})\n`;
+  text.selectionStart = at;
+  // Only execCommand keeps what was typed before within reach of Undo, and it needs the focus.
+  if (document.activeElement === text && document.execCommand("insertText", false, markdown)) return;
+  text.setRangeText(markdown, at, at, "end");
   text.dispatchEvent(new Event("input", { bubbles: true }));
 }
 

@@ -73,12 +73,18 @@ async function awaitUploads() {
 /** @param {HTMLElement} button */
 async function preview(button) {
   await awaitUploads();
+  const sent = readContent();
   const reply = await post(form.action, new FormData(form, button));
   const page = reply instanceof Document ? reply : null;
   if (!page?.querySelector("#preview section")) return showFailure(page);
-  element("#preview", HTMLElement).replaceWith(element("#preview", HTMLElement, page));
-  element("#preview", HTMLElement).focus({ preventScroll: true });
-  element("#preview", HTMLElement).scrollIntoView();
+  // An earlier failure is over, unless it is a conflict or a deletion, which has buttons to settle it.
+  if (!form.querySelector("#editor-buttons [formaction]")) element("#editor-problem", HTMLElement).replaceChildren();
+  const shown = element("#preview", HTMLElement, page);
+  element("#preview", HTMLElement).replaceWith(shown);
+  // Someone who has typed on meanwhile keeps their place.
+  if (shown.classList.toggle("stale", !sameContent(sent, readContent()))) return;
+  shown.focus({ preventScroll: true });
+  shown.scrollIntoView();
 }
 
 /** @param {HTMLElement | null} button */

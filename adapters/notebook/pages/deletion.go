@@ -1,5 +1,11 @@
 package pages
 
+import (
+	"errors"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
 func (r *pageRequest) showDeletion() error {
 	card, _, err := r.ownNote()
 	if err != nil {
@@ -13,7 +19,8 @@ func (r *pageRequest) deleteNote() error {
 	if err != nil {
 		return err
 	}
-	if err := r.notes.Delete(r, r.user.ID, id); err != nil {
+	// The second click of a double click finds the note gone.
+	if err := r.notes.Delete(r, r.user.ID, id); err != nil && !errors.Is(err, thumb.ErrNoNote) {
 		return err
 	}
 	return r.redirect("/list/mine")
