@@ -49,7 +49,7 @@ func TestBrowserManagesAnAccount(t *testing.T) {
 	changeFrom := func(current string) int {
 		b.fill(change+"[name=userPassword]", current)
 		b.fill("[name=newPassword]", next)
-		return b.follow(change + "button")
+		return b.follow(change + ".primary")
 	}
 	assert.Equal(t, http.StatusUnauthorized, changeFrom("not my password"))
 	b.shows(change+"#problem", "The password is wrong.")
@@ -65,7 +65,7 @@ func TestBrowserManagesAnAccount(t *testing.T) {
 
 	b.fill(leave+"[name=userPassword]", next)
 	b.click(leave + "[type=checkbox]")
-	b.follow(leave + "button")
+	b.follow(leave + ".danger")
 	b.shows(".notice", "Your account has been deleted.")
 	assert.Equal(t, http.StatusUnauthorized, b.signIn(ann.Account, next))
 }

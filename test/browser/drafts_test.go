@@ -140,7 +140,7 @@ func TestBrowserKeepsDraftsApartOnASharedComputer(t *testing.T) {
 		b.shows("#drafts a", "Diary")
 		b.fill(leave+"[name=userPassword]", password)
 		b.click(leave + "[type=checkbox]")
-		return b.follow(leave + "button")
+		return b.follow(leave + ".danger")
 	}
 	assert.Equal(t, http.StatusUnauthorized, deleteAccount("not my password"))
 	deleteAccount(e2e.Password)

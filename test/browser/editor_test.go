@@ -111,7 +111,7 @@ func TestBrowserSavesANoteOnlyUnderItsAuthor(t *testing.T) {
 		editor.typeNote("Diary", "An hour's work")
 		other := editor.newTab("/")
 
-		other.run(`fetch("/api/user/logout", {method: "POST"})`)
+		other.signOutElsewhere()
 		editor.saveFails("Sign in in a new tab")
 		other.switchAccount(bo)
 		for range 2 { // the refusal's own form must not pass to Bo either

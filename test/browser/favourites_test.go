@@ -32,10 +32,10 @@ func TestBrowserSearchesPagesAndUndoesFavourites(t *testing.T) {
 	b.follow("[rel=prev]")
 	b.shows(".cards h2", "Tea 2", "Tea 1")
 
-	b.fill("[name=q]", "龙")
+	b.fill(".search [name=q]", "龙")
 	b.follow(".search button")
 	b.shows(".cards h2", "乌龙茶")
-	b.fill("[name=q]", "coffee")
+	b.fill(".search [name=q]", "coffee")
 	b.follow(".search button")
 	b.follow(".empty a")
 	b.shows("#total", "3")

@@ -85,10 +85,10 @@ func TestBrowserShowsHostileTextAsText(t *testing.T) {
 	fan.Thumb(id)
 	b := browse(eve)
 	b.visit("/list/myfavorite")
-	b.fill("[name=q]", hostile)
+	b.fill(".search [name=q]", hostile)
 	b.follow(".search button")
 	b.shows(".cards h2", hostile)
-	b.awaitValue(`document.querySelector("[name=q]").value`, hostile)
+	b.awaitValue(`document.querySelector(".search [name=q]").value`, hostile)
 
 	for path, selector := range map[string]string{
 		"/": ".cards h2", "/list/hot": ".meta bdi", "/notifications": ".notices bdi", "/account": "h1 > bdi",
@@ -96,7 +96,7 @@ func TestBrowserShowsHostileTextAsText(t *testing.T) {
 	} {
 		b.visit(path)
 		b.shows(selector, hostile)
-		b.awaitValue(`document.querySelectorAll("main img, main script, [onerror], [href^=javascript]").length`, "0")
+		b.awaitValue(`document.querySelectorAll("main img, script:not([src^='/static/']), [onerror], [href^=javascript]").length`, "0")
 	}
 	b.visit("/note/" + id)
 	b.awaitValue("document.title", hostile+" · Thumbnote")

@@ -104,6 +104,12 @@ func (b *tab) signIn(login, password string) int {
 	return b.follow("main .primary")
 }
 
+// signOutElsewhere signs out as another tab would, without loading a page.
+func (b *tab) signOutElsewhere() {
+	b.t.Helper()
+	b.run(`fetch("/api/user/logout", {method: "POST"})`)
+}
+
 func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	require.NoError(b.t, chromedp.Do(b.ctx, steps...))
@@ -155,6 +161,19 @@ func (b *tab) fill(selector, text string) {
 		selector, quoted))
 }
 
+// press types keys into a field.
+func (b *tab) press(selector, keys string) {
+	b.t.Helper()
+	b.do(chromedp.SendKeys(chromedp.CSS(selector), keys))
+}
+
+// choose picks files, or a folder, for a file field.
+func (b *tab) choose(selector string, paths ...string) {
+	b.t.Helper()
+	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+	b.awaitValue(fmt.Sprintf(`!document.querySelector(%[1]q).webkitdirectory || document.querySelector(%[1]q).files.length > 0`, selector), "true")
+}
+
 func (b *tab) run(script string) {
 	b.t.Helper()
 	b.do(chromedp.Evaluate[chromedp.Void](script, chromedp.EvalAwaitPromise))
@@ -175,6 +194,12 @@ func (b *tab) shows(selector string, texts ...string) {
 	b.t.Helper()
 	b.awaitValue(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => "‹" + e.textContent.trim()).join("")`, selector),
 		strings.Join(append([]string{""}, texts...), "‹"))
+}
+
+// inView waits until the top of an element is on the screen.
+func (b *tab) inView(selector string) {
+	b.t.Helper()
+	b.awaitValue(fmt.Sprintf(`(({top}) => top >= 0 && top < innerHeight)(document.querySelector(%q).getBoundingClientRect())`, selector), "true")
 }
 
 func (b *tab) isAt(path string) {

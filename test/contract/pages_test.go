@@ -104,7 +104,7 @@ func TestPages(t *testing.T) {
 			{submitPage(bo, "/write", "noteTitle", " ", "noteText", "Mine"), 400, "The title must be one line of 1 to 200 characters.", "Mine"},
 			{submitPage(bo, public+"/edit", "noteTitle", "T", "noteText", "Mine"), 403, "Only its author can change a note.", "Mine"},
 			{submitPage(bo, "/note/gone/edit", "noteTitle", "T", "noteText", "Mine"), 404, "Save it as a new note", "Mine"},
-			{submitPage(nobody, "/register", "userAccount", bo.Account, "userPassword", e2e.Password), 409, "That account name is taken.", bo.Account},
+			{submitPage(nobody, "/register", "userAccount", bo.Account, "userPassword", "another password"), 409, "That account name is taken.", bo.Account},
 			{submitPage(nobody, "/register", "userAccount", "carl", "userPassword", "short"), 400, "The password must be 8 to", "carl"},
 			{submitPage(bo, "/account/delete", "userPassword", "not mine"), 401, "The password is wrong.", `data-field="userPassword"`},
 			{submitPage(ann, "/admin/lock", "expTime", "301"), 400, "The time in seconds must be", "The lock is free."},
@@ -123,6 +123,7 @@ func TestPages(t *testing.T) {
 		for _, path := range []string{
 			"/thumb", "/write", public + "/edit", public + "/delete", "/notifications", "/login", "/register", "/logout",
 			"/account/password", "/account/delete", "/admin/lock", "/admin/persist",
+			"/account/pictures", "/import", public + "/task", public + "/hide", "/user/2/suspend",
 		} {
 			got := nobody.Post(path, "noteText=Planted", "Cookie", "thumbnote_token="+ann.Token, "Origin", "https://example.com",
 				"Content-Type", "application/x-www-form-urlencoded")

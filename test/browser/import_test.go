@@ -1,0 +1,115 @@
+package browser
+
+import (
+	"archive/zip"
+	"context"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thumbnote/thumbnote/test/e2e"
+)
+
+// download clicks on a link, and returns the path of the ZIP that the browser saves.
+func (b *tab) download(selector, name string) string {
+	folder := b.t.TempDir()
+	_, err := chromedp.Call(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	require.NoError(b.t, err)
+	b.click(selector)
+	path := filepath.Join(folder, name)
+	e2e.Eventually(b.t, func(c *assert.CollectT) {
+		saved, err := zip.OpenReader(path)
+		require.NoError(c, err)
+		assert.NoError(c, saved.Close())
+	})
+	return path
+}
+
+// holdResult sends an import's page as far as its result, and the rest once held ends.
+func holdResult(held context.Context, pass http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		reply := httptest.NewRecorder()
+		pass.ServeHTTP(reply, r)
+		before, after, _ := strings.Cut(reply.Body.String(), "<section")
+		_, _ = io.WriteString(w, before)
+		_ = http.NewResponseController(w).Flush()
+		<-held.Done()
+		_, _ = io.WriteString(w, "<section"+after)
+	}
+}
+
+func TestBrowserImportsAFolderAndItsDownload(t *testing.T) {
+	t.Parallel()
+	withAndWithoutScripts(t, func(t *testing.T, server *e2e.Instance, ann e2e.Client, open func(string) *tab) {
+		const start, zipField, folderField = "#import .primary", "[accept]", "[webkitdirectory]"
+		const outcome = "main h2, summary, progress, #importing"
+		files := map[string]string{
+			"Tea.md": "![pot](img/pot.png) [Rice](food/米饭.md)", "food/米饭.md": "[Lost](lost.md)", "img/pot.png": e2e.PNG(5, 5), "scan.pdf": "%PDF",
+		}
+		folder := writeFiles(t, files)
+		b := open("/list/mine")
+		b.follow("[href='/import']")
+		assert.Equal(t, http.StatusBadRequest, b.follow(start))
+		b.shows("#problem", "Choose a file or a folder first.")
+		b.choose(zipField, folder+"/scan.pdf")
+		b.follow(start)
+		b.shows("#problem", "The file is neither a whole ZIP nor Markdown with a name that ends in .md.")
+
+		imports := func(field, path string, result ...string) {
+			t.Helper()
+			b.visit("/import")
+			b.choose(field, path)
+			b.follow(start)
+			b.shows(outcome, result...)
+		}
+		address, onPost, pass := newProxy(t, server)
+		held, release := context.WithCancel(t.Context())
+		defer release()
+		onPost.Store(new(holdResult(held, pass)))
+		b.url = address
+		b.visit("/import")
+		b.choose(folderField, folder)
+		b.click(start)
+		b.awaitValue(`[...document.querySelectorAll("progress")].filter(bar => bar.checkVisibility()).map(bar => bar.value)`, "50")
+		release()
+		b.url = server.URL
+		b.shows(outcome, "2 notes added", "1 file skipped", "1 thing to check")
+		b.shows(".remarks bdi", filepath.Base(folder)+"/scan.pdf", filepath.Base(folder)+"/food/米饭.md")
+		imports(folderField, folder, "0 notes added", "3 files skipped")
+		assert.Len(t, ann.OwnNotes(), 2)
+
+		b.follow("main .primary")
+		saved := b.download("[download]", "notes.zip")
+		imports(zipField, saved, "0 notes added", "2 files skipped")
+
+		b.signOutElsewhere()
+		b.visit("/import")
+		b.signIn(server.Register("Bo").Account, e2e.Password)
+		imports(zipField, saved, "2 notes added")
+		b.search("pot")
+		b.follow(".cards h2 a")
+		b.awaitValue(`document.querySelector(".prose img").naturalWidth`, "5")
+		b.follow(".prose a")
+		b.shows("h1, .meta bdi, .meta .tag", "米饭", "Bo", "Private")
+	})
+}
+
+// writeFiles returns a new folder with these files.
+func writeFiles(t *testing.T, files map[string]string) string {
+	folder := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(folder, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+	}
+	return folder
+}
