@@ -94,11 +94,10 @@ func (db *DB) Write(ctx context.Context, write func(tx *gorm.DB) error) error {
 // rows it changed. It fails as Write does. The statement stays prepared, so it must be a constant.
 func (db *DB) Exec(ctx context.Context, statement string, args ...any) (changed int64, err error) {
 	err = db.untilNoDeadlock(ctx, func(ctx context.Context) error {
-		prepared, err := db.prepare(ctx, statement) //nolint:sqlclosecheck // it ends with the pool
-		if err != nil {
-			return err
+		result, err := db.execPrepared(ctx, statement, args)
+		if isMySQLError(err, mysqlTooManyPrepared, mysqlPrepareAgain) { // the server has run nothing
+			result, err = db.writes.ExecContext(ctx, statement, args...)
 		}
-		result, err := prepared.ExecContext(ctx, args...)
 		if err == nil {
 			changed, err = result.RowsAffected()
 		}
@@ -107,15 +106,16 @@ func (db *DB) Exec(ctx context.Context, statement string, args ...any) (changed 
 	return changed, err
 }
 
-func (db *DB) prepare(ctx context.Context, statement string) (*sql.Stmt, error) {
-	if prepared, found := db.prepared.Load(statement); found {
-		return prepared.(*sql.Stmt), nil
+func (db *DB) execPrepared(ctx context.Context, statement string, args []any) (sql.Result, error) {
+	prepared, found := db.prepared.Load(statement)
+	if !found {
+		fresh, err := db.writes.PrepareContext(ctx, statement) //nolint:sqlclosecheck // it ends with the pool
+		if err != nil {
+			return nil, err
+		}
+		prepared, _ = db.prepared.LoadOrStore(statement, fresh)
 	}
-	prepared, err := db.writes.PrepareContext(ctx, statement)
-	if err == nil {
-		db.prepared.Store(statement, prepared)
-	}
-	return prepared, err
+	return prepared.(*sql.Stmt).ExecContext(ctx, args...)
 }
 
 func (db *DB) untilNoDeadlock(ctx context.Context, attempt func(context.Context) error) error {

@@ -15,9 +15,11 @@ import (
 
 // MySQL's error numbers, which MariaDB shares unless it is named.
 const (
-	mysqlNoSuchTable  = 1146
-	mysqlDeadlock     = 1213
-	mysqlStatementLog = 1665
+	mysqlNoSuchTable     = 1146
+	mysqlDeadlock        = 1213
+	mysqlTooManyPrepared = 1461
+	mysqlPrepareAgain    = 1615
+	mysqlStatementLog    = 1665
 )
 
 // mysqlMisconfigured are the errors of a wrong user, password, database or grant, and of binlog_format=STATEMENT.
@@ -26,7 +28,7 @@ var mysqlMisconfigured = []uint16{1044, 1045, 1049, 1130, 1142, 1143, 1524, 1698
 // mysqlUnavailable are the errors that a correct statement can meet.
 var mysqlUnavailable = slices.Concat(mysqlMisconfigured, []uint16{
 	1227, 1820, 1862, 3118, 3159, 3955, 4151, // an account that is restricted, expired or locked
-	1040, 1129, 1135, 1203, 1226, 1461, // too many connections or statements, or a blocked host
+	1040, 1129, 1135, 1203, 1226, mysqlTooManyPrepared, // too many connections or statements, or a blocked host
 	1042, 1043, 1047, 1152, 1154, 1155, 1156, 1157, 1158, 1159, 1160, 1161, 1184, 4031, // the network, or a node that is not ready
 	1053, 1317, 3024, 3032, 3169, 1927, 1969, // a shutdown, a kill or a time limit; the last two are MariaDB's
 	1015, 1020, 1205, 1206, mysqlDeadlock, 1637, 1689, 3058, // locks

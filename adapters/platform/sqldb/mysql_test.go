@@ -168,3 +168,11 @@ func TestAQueryEndsWithItsCaller(t *testing.T) {
 		})
 	}
 }
+
+func TestExecGoesOnWhenTheServerPreparesNoMoreStatements(t *testing.T) {
+	t.Parallel()
+	s := startServer(t, "--max-prepared-stmt-count=0")
+	changed, err := openMySQL(t, s.dsn).Exec(t.Context(), "INSERT INTO thumb_journal_epochs VALUES (?)", "epoch")
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, changed)
+}
