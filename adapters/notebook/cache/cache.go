@@ -72,9 +72,9 @@ func New(db Database, bulletin Bulletin, log *zap.Logger) *Cache {
 	}
 	c.feed = newFeed(db, c.announcer, c, log)
 	// Anyone can make up tokens, so unknown ones are not remembered.
-	c.sessions = newTable(db.Sessions, maxEntries, false, &c.feed.cachedAt)
-	c.summaries = newTable(db.Summaries, maxEntries, true, &c.feed.cachedAt)
-	c.heads = newTable(db.Heads, maxHeads, false, &c.feed.cachedAt)
+	c.sessions = newTable(db.Sessions, maxEntries, byCount, false, &c.feed.cachedAt)
+	c.summaries = newTable(db.Summaries, maxSummaryBytes, summaryBytes, true, &c.feed.cachedAt)
+	c.heads = newTable(db.Heads, maxHeads, byCount, false, &c.feed.cachedAt)
 	return c
 }
 

@@ -16,6 +16,7 @@ import (
 
 const (
 	maxEntries      = 200_000
+	maxSummaryBytes = 48 << 20
 	maxReloads      = 10_000
 	maxCallsPerLoad = 128
 	// An entry is read again after reloadAfter, in case of an edit by hand, which
@@ -43,10 +44,23 @@ type entry[V any] struct {
 	loaded time.Duration
 }
 
-func newTable[K comparable, V any](query func(context.Context, []K) (map[K]Row[V], error), size int, keepMissing bool, cachedAt *revisions) *table[K, V] {
-	t := &table[K, V]{query: query, keepMissing: keepMissing, cachedAt: cachedAt, entries: otter.Must(&otter.Options[K, entry[V]]{MaximumSize: size})}
+func newTable[K comparable, V any](query func(context.Context, []K) (map[K]Row[V], error), room uint64, weigh func(*V) int, keepMissing bool, cachedAt *revisions) *table[K, V] {
+	t := &table[K, V]{query: query, keepMissing: keepMissing, cachedAt: cachedAt, entries: otter.Must(&otter.Options[K, entry[V]]{
+		MaximumWeight: room,
+		Weigher:       func(_ K, e entry[V]) uint32 { return uint32(weigh(e.Value)) },
+	})}
 	t.loads = batch.New(maxCallsPerLoad, t.load)
 	return t
+}
+
+func byCount[V any](*V) int { return 1 }
+
+func summaryBytes(n *thumb.Note) int {
+	const overhead = 260 // the note's fields, its key and its entry
+	if n == nil {
+		return overhead
+	}
+	return overhead + len(n.ID) + len(n.AuthorName) + len(n.Title) + len(n.Introduction) + len(n.Excerpt)
 }
 
 // load is the batch function: it reads the keys of several calls, and caches the rows.
