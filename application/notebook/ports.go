@@ -86,9 +86,9 @@ type SummaryStore interface {
 
 // SearchStore reads the index that a NoteStore keeps, which shows every committed write. It tells of private notes too.
 type SearchStore interface {
-	// Find visits the matches of a query that is not empty. Unless among is nil, it may leave out those of other notes.
+	// Find gives to results the matches of a query that is not empty. Unless among is nil, it may leave out those of other notes.
 	// When it returns, the SummaryStore is as current as the matches.
-	Find(ctx context.Context, query search.Query, among []thumb.NoteID, visit func(search.Hit)) error
+	Find(ctx context.Context, query search.Query, among []thumb.NoteID, results search.Results) error
 	// Words visits what a reader sees of some notes. Only a note's ID, Author and Public are set, as of the same moment.
 	Words(ctx context.Context, ids []thumb.NoteID, visit func(n *thumb.Note, words string)) error
 	// Tags counts a user's notes by tag, the most used first.

@@ -29,16 +29,11 @@ type Result struct {
 // Notes pages through the matches that the viewer may see, of one author or of thumb.Anyone.
 // Title matches come first, and then the newest. The query must not be empty.
 func (s *Search) Notes(ctx context.Context, viewer, author thumb.UserID, query search.Query, r paging.Request) (paging.Page[Result], error) {
-	visible, best := note.VisibleRanges(viewer, author), paging.NewSelection[search.Hit](r.WithDefaults())
-	err := s.store.Find(ctx, query, nil, func(hit search.Hit) {
-		if slices.ContainsFunc(visible, func(r note.Range) bool { return r.Holds(hit.Range) }) {
-			best.Add(hit)
-		}
-	})
-	if err != nil {
+	pager := query.NewPager(note.VisibleRanges(viewer, author), r.WithDefaults())
+	if err := s.store.Find(ctx, query, nil, pager); err != nil {
 		return paging.Page[Result]{}, err
 	}
-	page := best.Page()
+	page := pager.Page()
 	ids := make([]thumb.NoteID, len(page.Records))
 	for i, hit := range page.Records {
 		ids[i] = hit.ID.Clone()
@@ -103,10 +98,10 @@ func findAmong(ctx context.Context, store SearchStore, viewer thumb.UserID, amon
 	if query.Empty() || len(among) == 0 {
 		return nil, nil
 	}
-	err = store.Find(ctx, query, among, func(hit search.Hit) {
+	err = store.Find(ctx, query, among, search.All(func(hit search.Hit) {
 		if note.Visible(&thumb.Note{Author: hit.Author, Public: hit.Public}, viewer) {
 			found = append(found, hit.ID)
 		}
-	})
+	}))
 	return found, err
 }

@@ -71,6 +71,7 @@ func (s *Service) matching(ctx context.Context, user thumb.UserID, ids []thumb.N
 	}
 	matches := setOf(found)
 	ids = slices.DeleteFunc(ids, func(id thumb.NoteID) bool { return matches[id] })
+	slices.Sort(ids) // so that a host reads its table in order
 	for ; err == nil && len(ids) > 0; ids = ids[min(len(ids), notesPerMatch):] {
 		err = s.searches.steps.Run(ctx, func() error {
 			found, err := s.host.Matching(ctx, user, ids[:min(len(ids), notesPerMatch)], query)

@@ -21,19 +21,34 @@ func (s *Selection[T]) Add(record T) {
 		return
 	}
 	s.best = append(s.best, record)
-	if needed := s.request.Skip + s.request.Limit(); len(s.best) > 2*needed {
-		s.sort()
-		s.best, s.last = s.best[:needed], new(s.best[needed-1].Key())
+	if len(s.best) > 2*s.needed() {
+		s.trim()
 	}
 }
 
-func (s *Selection[T]) sort() {
+func (s *Selection[T]) needed() int { return s.request.Skip + s.request.Limit() }
+
+func (s *Selection[T]) trim() {
 	slices.SortFunc(s.best, func(a, b T) int { return b.Key().Compare(a.Key()) })
+	if len(s.best) >= s.needed() {
+		s.best, s.last = s.best[:s.needed()], new(s.best[s.needed()-1].Key())
+	}
+}
+
+// Total is how many records were added.
+func (s *Selection[T]) Total() int { return s.total }
+
+// Last returns the key past which no record can change the page, if there are enough to tell.
+func (s *Selection[T]) Last() (Key, bool) {
+	if s.trim(); s.last == nil {
+		return Key{}, false
+	}
+	return *s.last, true
 }
 
 // Page returns the page that was asked for.
 func (s *Selection[T]) Page() Page[T] {
-	s.sort()
+	s.trim()
 	page := Cut(s.request, s.best)
 	page.Total = s.total
 	return page

@@ -40,6 +40,14 @@ func (e Entries) slotOf(id thumb.NoteID) int {
 	return slices.IndexFunc(e, func(entry Entry) bool { return entry.ID == id })
 }
 
+// Newest is the time of the newest note.
+func (e Entries) Newest() (newest thumb.Time) {
+	for _, entry := range e {
+		newest = max(newest, entry.Created)
+	}
+	return newest
+}
+
 // SetPublic changes who may find a note.
 func (e Entries) SetPublic(id thumb.NoteID, public bool) {
 	if slot := e.slotOf(id); slot >= 0 {

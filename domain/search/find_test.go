@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/domain/note"
+	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -43,12 +45,16 @@ func (m *memoryIndex) add(entry Entry, document Document) *Block {
 	return (*m)[at]
 }
 
-func (m *memoryIndex) find(t *testing.T, q Query) map[thumb.NoteID]Hit {
-	blocks, hits := make([]int, len(*m)), map[thumb.NoteID]Hit{}
-	for i := range blocks {
-		blocks[i] = i
+func (m *memoryIndex) blocks() (all []BlockInfo) {
+	for number, block := range *m {
+		all = append(all, BlockInfo{number, block.Entries.Newest()})
 	}
-	require.NoError(t, q.Find(m, blocks, func(hit Hit) { hits[hit.ID] = hit }))
+	return all
+}
+
+func (m *memoryIndex) find(t *testing.T, q Query) map[thumb.NoteID]Hit {
+	hits := map[thumb.NoteID]Hit{}
+	require.NoError(t, q.Find(m, m.blocks(), All(func(hit Hit) { hits[hit.ID] = hit })))
 	return hits
 }
 
@@ -69,17 +75,18 @@ func (n plainNote) scan(q Query) (hit Hit, found bool) {
 		}
 		return false
 	}
-	inTitle := 0
-	for _, p := range q.phrases {
+	hit, inTitle := Hit{Entry: n.Entry}, 0
+	for i, p := range q.phrases {
 		if holds(n.title, p) {
-			inTitle++
+			if inTitle++; i < leadingWords {
+				hit.tier = someInTitle
+			}
 		} else if !holds(n.text, p) {
 			return Hit{}, false
 		}
 	}
-	hit = Hit{n.Entry, int64(min(inTitle, 1))}
 	if inTitle == len(q.phrases) {
-		hit.tier *= 2
+		hit.tier = allInTitle
 	}
 	return hit, q.tag == "" || q.tag == n.tag
 }
@@ -138,5 +145,46 @@ func TestTheIndexAgreesWithAScan(t *testing.T) {
 	for _, block := range index {
 		require.Empty(t, slices.Concat(block.Shards[:]...))
 		require.Equal(t, make(Entries, len(block.Entries)), DecodeEntries(block.Entries.Encode()))
+	}
+}
+
+// countingIndex counts the shards that are asked for.
+type countingIndex struct {
+	*memoryIndex
+	shards int
+}
+
+func (c *countingIndex) Postings(blocks, shards []int, visit func(block, shard int, postings []byte)) error {
+	c.shards += len(blocks) * len(shards)
+	return c.memoryIndex.Postings(blocks, shards, visit)
+}
+
+func TestASearchThatStopsEarlyGivesTheSamePages(t *testing.T) {
+	random, words := rand.New(rand.NewPCG(3, 4)), strings.Fields("oolong pot cup lid tray")
+	some := func(share float64) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(words), func(string) bool { return random.Float64() > share }), " ")
+	}
+	var index memoryIndex
+	for n := range 10_000 {
+		if n%40 == 0 {
+			index = append(index, new(Block))
+		}
+		entry := EntryOf(&thumb.Note{ID: thumb.NoteID(fmt.Sprint("n", n)), Author: 1, Public: n%10 > 0, Created: thumb.Time(1 + n%5000 + random.IntN(100))})
+		index[len(index)-1].Add(entry, NewDocument(some(0.03), note.Content{Words: some(0.95)}))
+	}
+	for size := range words {
+		q, counted := parse(t, strings.Join(words[:size+1], " "), ""), &countingIndex{memoryIndex: &index}
+		want := slices.DeleteFunc(slices.Collect(maps.Values(index.find(t, q))), func(hit Hit) bool { return !hit.Public })
+		slices.SortFunc(want, func(a, b Hit) int { return b.Key().Compare(a.Key()) })
+		requests := []paging.Request{paging.Numbered(1, 20), paging.Numbered(13, 100), {Size: 20, After: &paging.Cursor{Key: want[2000].Key()}}}
+		for _, r := range requests {
+			pager, page := q.NewPager(note.VisibleRanges(thumb.Anyone, thumb.Anyone), r), paging.Cut(r, want)
+			require.NoError(t, q.Find(counted, index.blocks(), pager))
+			page.Total = MaxTotal
+			require.Equal(t, page, pager.Page())
+			if size == len(words)-1 && r == requests[0] {
+				require.Less(t, counted.shards, len(index)*len(words)*3/4)
+			}
+		}
 	}
 }

@@ -113,6 +113,10 @@ func appendField[T ~string | ~[]byte](data []byte, field T) []byte {
 }
 
 func cutNumber(data *[]byte) int {
+	if n := (*data)[0]; n < 0x80 { // nearly always
+		*data = (*data)[1:]
+		return int(n)
+	}
 	n, size := binary.Uvarint(*data)
 	*data = (*data)[size:]
 	return int(n)

@@ -54,6 +54,8 @@ func Parse(text, tag string) (q Query, err error) {
 			q.phrases = append(q.phrases, word)
 		}
 	}
+	// Longer words are rarer, and leave fewer blocks for the others to read.
+	slices.SortStableFunc(q.phrases, func(a, b phrase) int { return b.size() - a.size() })
 	return q, nil
 }
 
@@ -88,6 +90,8 @@ func (q Query) TagAlone() Query { return Query{tag: q.tag} }
 
 // Empty reports whether every note matches.
 func (q Query) Empty() bool { return !q.HasWords() && q.tag == "" }
+
+func (p phrase) size() int { return p[len(p)-1].end - p[0].start }
 
 // offset is how far the token at i stands from the phrase's first.
 func (p phrase) offset(i int) int { return p[i].position - p[0].position }

@@ -85,6 +85,7 @@ func (tagRow) TableName() string { return "note_tags" }
 type blockRow struct {
 	Block   int `gorm:"primaryKey;autoIncrement:false"`
 	IsFull  bool
+	Newest  thumb.Time
 	Entries []byte
 }
 

@@ -58,7 +58,7 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5}))
 	}
 	require.NoError(t, errors.Join(
-		f.Search.Find(ctx, query, nil, func(search.Hit) {}), f.Search.Find(ctx, query, ids, func(search.Hit) {}),
+		f.Search.Find(ctx, query, nil, search.All(func(search.Hit) {})), f.Search.Find(ctx, query, ids, search.All(func(search.Hit) {})),
 		f.Search.Words(ctx, ids, func(*thumb.Note, string) {}),
 		f.Accounts.SetSuspended(ctx, 1, true), f.Accounts.SetSuspended(ctx, 1, false),
 		f.Notes.Update(ctx, n.ID, note.Unlimited, accept), f.Notes.Update(ctx, n.ID, note.Unlimited, rewrite), f.Notes.Delete(ctx, n.ID, accept),

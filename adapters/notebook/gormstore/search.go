@@ -37,23 +37,23 @@ func (s *Search) read(ctx context.Context, read func(*gorm.DB) error) error {
 }
 
 // Find implements notebook.SearchStore.
-func (s *Search) Find(ctx context.Context, query search.Query, among []thumb.NoteID, visit func(search.Hit)) error {
-	found := false
+func (s *Search) Find(ctx context.Context, query search.Query, among []thumb.NoteID, results search.Results) error {
 	err := s.read(ctx, func(db *gorm.DB) error {
-		var blocks []int
-		wanted := db.Model(&blockRow{}).Select("block")
+		wanted := db.Raw("SELECT block, newest FROM search_blocks ?", sqldb.IndexHint("search_blocks_with_room"))
 		if among != nil && len(among) <= fewNotes {
-			wanted = db.Model(&noteRow{}).Select("COALESCE(search_block, 0)").Where("id IN (?)", sqldb.List(among, sqldb.NoteID))
+			wanted = db.Raw("SELECT search_block, MAX(created) FROM notes WHERE id IN (?) GROUP BY 1 HAVING search_block > 0", sqldb.List(among, sqldb.NoteID))
 		}
-		if err := wanted.Find(&blocks).Error; err != nil {
+		var blocks []search.BlockInfo
+		err := sqldb.Each(wanted, func(row *sql.Rows) error {
+			blocks = append(blocks, search.BlockInfo{})
+			return row.Scan(&blocks[len(blocks)-1].Number, &blocks[len(blocks)-1].Newest)
+		})
+		if err != nil {
 			return err
 		}
-		return query.Find(storedIndex{db}, blocks, func(hit search.Hit) {
-			found = true
-			visit(hit)
-		})
+		return query.Find(storedIndex{db}, blocks, results)
 	})
-	if err != nil || !found {
+	if err != nil {
 		return err
 	}
 	return s.cache.CatchUp(ctx)
@@ -99,8 +99,7 @@ func (s storedIndex) Postings(blocks, shards []int, visit func(block, shard int,
 }
 
 func (s storedIndex) Entries(blocks []int, visit func(block int, entries []byte)) error {
-	// Later blocks tend to hold newer notes, after which most others need no sorting.
-	return s.each("SELECT block, entries FROM search_blocks WHERE block IN (?) ORDER BY block DESC", blocks, visit)
+	return s.each("SELECT block, entries FROM search_blocks WHERE block IN (?)", blocks, visit)
 }
 
 func (s storedIndex) each(query string, keys []int, visit func(key int, data []byte)) error {

@@ -136,5 +136,5 @@ func changeBlock(tx *gorm.DB, number int, change func(*search.Block)) (err error
 	if err := insert(tx.Clauses(replacing), changed); err != nil {
 		return err
 	}
-	return tx.Clauses(replacing).Create(&blockRow{number, block.Full(), block.Entries.Encode()}).Error
+	return tx.Clauses(replacing).Create(&blockRow{number, block.Full(), block.Entries.Newest(), block.Entries.Encode()}).Error
 }

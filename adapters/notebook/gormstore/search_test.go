@@ -58,7 +58,7 @@ func (f fixture) requireIndexed(t *testing.T) {
 			query, err := search.Parse(asked[0], asked[1])
 			require.NoError(t, err)
 			var got []search.Entry
-			require.NoError(t, f.Search.Find(t.Context(), query, nil, func(hit search.Hit) { got = append(got, hit.Entry) }))
+			require.NoError(t, f.Search.Find(t.Context(), query, nil, search.All(func(hit search.Hit) { got = append(got, hit.Entry) })))
 			require.Equal(t, slices.SortedFunc(slices.Values(want), byID), slices.SortedFunc(slices.Values(got), byID), asked)
 		}
 	}

@@ -416,7 +416,7 @@ paths:
       tags: [notes]
       operationId: listNotes
       summary: List or search the notes that the caller can see, newest first
-      description: With q, title matches come first, and each record has a snippet.
+      description: With q, title matches come first, each record has a snippet, and the total stops at 1,000.
       security: [{}, bearer: [], cookie: []]
       parameters:
         - {name: q, in: query, description: "Words in any order, and phrases in double quotes.", schema: {type: string, maxLength: 200}}

@@ -49,8 +49,9 @@ CREATE TABLE IF NOT EXISTS note_tags (
 CREATE TABLE IF NOT EXISTS search_blocks (
     block   INT        NOT NULL PRIMARY KEY,
     is_full BOOLEAN    NOT NULL,
+    newest  BIGINT     NOT NULL,
     entries MEDIUMBLOB NOT NULL,
-    KEY search_blocks_with_room (is_full, block)
+    KEY search_blocks_with_room (is_full, block, newest)
 ) ENGINE = InnoDB;
 
 CREATE TABLE IF NOT EXISTS search_shards (

@@ -31,9 +31,10 @@ CREATE INDEX note_tags_by_user ON note_tags (user_id, tag);
 CREATE TABLE search_blocks (
     block   INTEGER PRIMARY KEY,
     is_full INTEGER NOT NULL,
+    newest  INTEGER NOT NULL,
     entries BLOB    NOT NULL
 );
-CREATE INDEX search_blocks_with_room ON search_blocks (is_full, block);
+CREATE INDEX search_blocks_with_room ON search_blocks (is_full, block, newest);
 
 CREATE TABLE search_shards (
     id       INTEGER PRIMARY KEY,
