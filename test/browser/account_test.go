@@ -19,6 +19,7 @@ func TestBrowserNotificationsInBothLanguages(t *testing.T) {
 	server.Register("Di").Thumb(liked, popular)
 	server.Register("Bo").Thumb(popular)
 	server.Register("Ann").Thumb(popular)
+	awaitNotification(author, "2 others")
 
 	b := browse(author)
 	b.follow(".bell")

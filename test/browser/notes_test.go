@@ -83,6 +83,7 @@ func TestBrowserShowsHostileTextAsText(t *testing.T) {
 	id := eve.AddNote(hostile, hostile+"\n\n<script>alert(1)</script>\n\n![x](/api/note/LockTest) [y](javascript:alert(1))")
 	eve.Thumb(id)
 	fan.Thumb(id)
+	awaitNotification(eve, "thumbed your note")
 	b := browse(eve)
 	b.visit("/list/myfavorite")
 	b.fill(".search [name=q]", hostile)
