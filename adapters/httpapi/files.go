@@ -21,7 +21,7 @@ func (r *Request) EachFile(field string, visit func(name string, content io.Read
 	}
 	for result := error(missing); ; {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped one means that the body was cut short
+		if err == io.EOF { // a wrapped one means that the body was cut short
 			return result
 		}
 		if err != nil {

@@ -88,6 +88,11 @@ func (s *site) timeSearches(product server) {
 	} {
 		slowest = max(slowest, s.timeCalls("`GET "+path+"`", get(path)))
 	}
+	w := newWriter(0)
+	for range 20 {
+		request{"POST", "/api/note/add", admin, `{"noteTitle":"Long","noteText":"` + w.sentence(false, 20_000)[:99_000] + ` xanadu"}`}.send(product)
+	}
+	slowest = max(slowest, s.timeCalls("`GET /api/note/list/page?q=`, the last word of twenty longest notes", get("/api/note/list/page?q=xanadu")))
 	if s.data.notes == notesInLarge {
 		indexed := medianTime(get("/api/note/list/page?q=" + rareWord))
 		scanned := medianTime(func() { s.count("SELECT COUNT(*) FROM note_texts WHERE INSTR(caseless, '" + rareWord + "') > 0") })

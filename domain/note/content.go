@@ -26,12 +26,12 @@ type Content struct {
 	Pictures []picture.ID
 }
 
-// ExcerptUnder is the excerpt without a heading that only repeats the title.
-func (c Content) ExcerptUnder(title string) string {
-	if c.Heading != title {
-		return c.Excerpt
+// Under returns the content without a heading that only repeats the title.
+func (c Content) Under(title string) Content {
+	if c.Heading == title {
+		c.Words, c.Excerpt = strings.TrimSpace(strings.TrimPrefix(c.Words, title)), strings.TrimSpace(strings.TrimPrefix(c.Excerpt, title))
 	}
-	return strings.TrimSpace(strings.TrimPrefix(c.Excerpt, title))
+	return c
 }
 
 // Limits on tags: how many of a note's count, and the characters of one.

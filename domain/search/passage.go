@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/thumbnote/thumbnote/domain/note"
 )
 
 // A passage shows about so many characters before its first match, and after it.
@@ -96,7 +98,7 @@ func (q Query) matches(text string) iter.Seq[span] {
 				}
 			}
 		}
-		if found {
+		if found || !strings.Contains(note.Caseless(text), note.Caseless(q.text)) { // which is much quicker to ask
 			return
 		}
 		if at := regexp.MustCompile(`(?i)` + regexp.QuoteMeta(q.text)).FindStringIndex(text); at != nil {

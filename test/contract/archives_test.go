@@ -86,7 +86,7 @@ func (f fixture) importReasons(t *testing.T) {
 		".trash/old.md": "", "gbk.md": "\xb2\xe8", "\xb2.md": "", "long.md": strings.Repeat("长", 100_001), "./good.md": "![](cut.png)",
 		strings.Repeat("deep/", 300) + "a.md": "",
 		"when.md":                             "---\ndate: 01/02/2021\n---\n", "later.md": "---\ndate: 2999-01-01\n---\n", "who.md": "---\npublic: friends\n---\n",
-		"title.md": "---\ntitle: " + long + "\n---\n", long + ".md": "", "blank/ .md": "",
+		"title.md": "---\ntitle: " + long + "\n---\n", long + ".md": "", "blank/\t.md": "",
 	}.ZIP())
 	assertRemarks(t, map[string]string{
 		"cut.png": "damaged", "spare.png": "no imported note shows", "paper.pdf": "neither Markdown nor", ".trash": "hidden", "gbk.md": "UTF-8",

@@ -108,26 +108,22 @@ func TestAUserOverTheQuotaCanDeleteShortenAndHide(t *testing.T) {
 	fillQuota(ann, 8000)
 }
 
-func TestTheQuotaCountsNotesFromBeforeIt(t *testing.T) {
+// MySQL keeps what an interrupted migration did.
+func TestTheQuotaIsCountedAgainAfterAnInterruptedMigration(t *testing.T) {
 	t.Parallel()
-	e2e.BothModes.Each(t, func(t *testing.T, s *e2e.Site) {
-		server := s.Serve()
-		ann, bo := server.Register("Ann"), server.Register("Bo")
-		e2e.Data[string](t, addNoteOfSize(ann, 3000))
-		ann.AddNote("🍵", "茶")
-		e2e.Data[string](t, addNoteOfSize(bo, 1500))
-		require.NoError(t, server.Stop())
+	s := e2e.DurableSite(t)
+	server := s.Serve()
+	ann, bo := server.Register("Ann"), server.Register("Bo")
+	e2e.Data[string](t, addNoteOfSize(ann, 3000))
+	ann.AddNote("🍵", "茶")
+	e2e.Data[string](t, addNoteOfSize(bo, 1500))
+	require.NoError(t, server.Stop())
 
-		e2e.Exec(t, s, "DELETE FROM versions WHERE version_id = 2")
-		if s.Embedded() {
-			e2e.Exec(t, s, "DROP TABLE storage_usage")
-		} else { // MySQL keeps what an interrupted migration did
-			e2e.Exec(t, s, "UPDATE storage_usage SET used_bytes = 1")
-		}
-		server = s.Serve(smallQuota...)
-		fillQuota(ann.On(server), 10_000-3000-noteOverhead-len("🍵茶"))
-		fillQuota(bo.On(server), 10_000-1500)
-	})
+	e2e.Exec(t, s, "DELETE FROM versions WHERE version_id >= 2")
+	e2e.Exec(t, s, "UPDATE storage_usage SET used_bytes = 1")
+	server = s.Serve(smallQuota...)
+	fillQuota(ann.On(server), 10_000-3000-noteOverhead-len("🍵茶"))
+	fillQuota(bo.On(server), 10_000-1500)
 }
 
 func TestWritesToNotesShareOneRate(t *testing.T) {

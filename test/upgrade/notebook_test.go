@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -146,6 +147,12 @@ func (n *oldNotebook) checkAfterUpgrade(s *e2e.Site) {
 		assert.Equal(t, c.ID, e2e.Data[struct{ ID int64 }](t, c.On(server).LogIn(e2e.Password)).ID, "%+q", c.Account)
 	}
 	register(server, "E\u0301ＭILE").FailsWith(t, http.StatusConflict, "userAccount")
+
+	used := 0
+	for _, listed := range ann.NotePage(fmt.Sprint("/api/note/list/page?userId=", ann.ID)).Records {
+		used += 1000 + len(listed.NoteTitle+ann.ReadNote(listed.ID).NoteText)
+	}
+	assert.Equal(t, 1, e2e.CountRows(t, s, fmt.Sprintf("storage_usage WHERE user_id = %d AND used_bytes = %d", ann.ID, used)), "the quota")
 
 	// The notebook goes on: passwords, ids, edits, and the memory of who has notified before.
 	e2e.Data[bool](t, ann.NewSession(e2e.Password).Post("/api/notification/read", nil))

@@ -23,7 +23,7 @@ type preparedNote struct {
 }
 
 func (read Reader) prepare(n note.Note) *preparedNote {
-	content := read(n.Text)
+	content := read(n.Text).Under(n.Title)
 	return &preparedNote{Note: n, content: content, document: search.NewDocument(n.Title, content)}
 }
 
@@ -34,7 +34,7 @@ func (n *preparedNote) addTo(b *search.Block, number int) {
 
 func (n *preparedNote) row() noteRow {
 	row := newNoteRow(n.Note, n.block)
-	row.Excerpt = n.content.ExcerptUnder(n.Title)
+	row.Excerpt = n.content.Excerpt
 	return row
 }
 

@@ -33,7 +33,7 @@ const maxDecoded = 8 << 10
 var frontSyntaxes = map[string]*frontSyntax{
 	"---": {
 		closings:    []string{"---", "..."},
-		key:         regexp.MustCompile(`^("[^"]*"|'[^']*'|[\pL\pN_$][\pL\pM\pN_$ ./:()-]*?)[ \t]*:(?:\s|$)`),
+		key:         regexp.MustCompile(`^("[^"]*"|'[^']*'|[\pL\pN_$][\pL\pM\pN_$ ./:()?-]*?)[ \t]*:(?:[\s\pZ]|$)`),
 		valid:       func(block string) bool { return yamlRoot(block).Kind == yaml.MappingNode },
 		decodeValid: decodeYAML,
 	},

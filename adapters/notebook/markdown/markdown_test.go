@@ -76,6 +76,13 @@ func TestRead(t *testing.T) {
 	assert.Equal(t, []picture.ID{"abcdefghijklmnopqrstuvwxyz"}, Read("![]("+aPicture+") [a]("+aPicture+")").Pictures)
 }
 
+func TestAHeadingThatRepeatsTheTitleIsNoPartOfTheWords(t *testing.T) {
+	for source, want := range map[string]string{"# Tea\nHot": "Hot", "\nTea\n===\nHot": "Hot", "Tea is hot": "Tea is hot", "# Teapot\nHot": "Teapot Hot"} {
+		content := Read(source).Under("Tea")
+		assert.Equal(t, []string{want, want}, []string{content.Words, content.Excerpt})
+	}
+}
+
 func TestTags(t *testing.T) {
 	for source, want := range map[string][]note.Tag{
 		"# H\nC# #1 &#x23; \\#x `#a` [#b](c) http://d.e/#f [[笔记#g]]": nil,
@@ -93,6 +100,8 @@ func TestFrontMatter(t *testing.T) {
 	for raw, want := range map[string][2]string{
 		"\ufeff---\r\nTitle: Tea: a guide\r\n\r\n...\r\n":  {"Tea: a guide", ""},
 		"---\ntitle: >-\n  a\n  b\n# c\nd: &d [*d]\n---\n": {"a b", "---\n# c\nd: &d [*d]\n---\n"},
+		"---\ntitle: a\ncompleted?: no\n---\n":             {"a", "---\ncompleted?: no\n---\n"},
+		"---\ntitle:\u00a0Tea\n---\n":                      {"Tea", ""},
 		"---\ntitle: 1.10\ntitle: b\n---\n":                {"1.10", ""},
 		"+++\ntitle = 2020-01-02\n[a]\ntitle = 1\n+++\n":   {"2020-01-02", "+++\n[a]\ntitle = 1\n+++\n"},
 	} {

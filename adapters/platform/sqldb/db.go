@@ -109,7 +109,7 @@ func (db *DB) Exec(ctx context.Context, statement string, args ...any) (changed 
 func (db *DB) execPrepared(ctx context.Context, statement string, args []any) (sql.Result, error) {
 	prepared, found := db.prepared.Load(statement)
 	if !found {
-		fresh, err := db.writes.PrepareContext(ctx, statement) //nolint:sqlclosecheck // it ends with the pool
+		fresh, err := db.writes.PrepareContext(ctx, statement) // it ends with the pool
 		if err != nil {
 			return nil, err
 		}
