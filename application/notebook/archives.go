@@ -2,8 +2,8 @@ package notebook
 
 import (
 	"context"
-	"errors"
 	"io"
+	"slices"
 
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -58,6 +58,9 @@ type ArchiveWriter interface {
 // Progress hears how much of some work is done.
 type Progress func(done, total int)
 
+// notesPerRead are 10 MB at most.
+const notesPerRead = 25
+
 // importsAtOnce bounds the memory that imports take. Others wait.
 const importsAtOnce = 2
 
@@ -85,19 +88,20 @@ func (a *Archives) Export(ctx context.Context, user thumb.UserID, to ArchiveWrit
 		return 0, err
 	}
 	to.Plan(notes, pictures)
-	for i, listed := range notes {
-		progress(i, len(notes)+len(pictures))
-		n, err := a.notes.Get(ctx, listed.ID)
-		if errors.Is(err, thumb.ErrNoNote) { // deleted meanwhile
-			continue
+	for chunk := range slices.Chunk(notes, notesPerRead) {
+		progress(exported, len(notes)+len(pictures))
+		ids := make([]thumb.NoteID, len(chunk))
+		for i, listed := range chunk {
+			ids[i] = listed.ID
 		}
-		if err == nil {
-			err = to.Note(n)
+		whole, err := a.notes.GetAll(ctx, ids)
+		for i := 0; err == nil && i < len(whole); i++ {
+			err = to.Note(whole[i])
 		}
 		if err != nil {
 			return 0, err
 		}
-		exported++
+		exported += len(whole)
 	}
 	for i, p := range pictures {
 		progress(len(notes)+i, len(notes)+len(pictures))

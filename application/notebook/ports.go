@@ -59,6 +59,8 @@ type NoteStore interface {
 	// AddAll adds one author's notes in one transaction, except those that Add would refuse. It answers notes[i] at i.
 	AddAll(ctx context.Context, notes []note.Note, quota note.Quota) (refusals []error, err error)
 	Get(ctx context.Context, id thumb.NoteID) (note.Note, error)
+	// GetAll returns those of a few notes that exist, in any order and without their Tags.
+	GetAll(ctx context.Context, ids []thumb.NoteID) ([]note.Note, error)
 	// Titles returns an author's notes, oldest first, with only their ids and titles.
 	Titles(ctx context.Context, author thumb.UserID) ([]thumb.Note, error)
 	// Hidden returns the notes that an admin has hidden, and that their authors still share.

@@ -105,9 +105,9 @@ func withHeader(n note.Note, s stamp, text string) string {
 			return joined
 		}
 	}
-	if len(n.Tags) > 0 {
+	if all := markdown.Read(text).Tags; len(all) > 0 {
 		tags := "tags:\n"
-		for _, tag := range n.Tags {
+		for _, tag := range all {
 			tags += "  - " + strconv.Quote(string(tag)) + "\n"
 		}
 		if listed := keys + tags + "---\n" + text; readHeader(listed).text == text {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"slices"
 
 	"gorm.io/gorm"
@@ -109,16 +108,36 @@ type storedNote struct {
 
 func (n storedNote) row() noteRow { return newNoteRow(n.Note, n.block) }
 
-func getNote(db *gorm.DB, id thumb.NoteID) (n storedNote, err error) {
-	err = withOwner(db.Model(&noteRow{})).
+func getNote(db *gorm.DB, id thumb.NoteID) (storedNote, error) {
+	found, err := getNotes(db, id)
+	if len(found) == 0 {
+		return storedNote{}, cmp.Or[error](err, thumb.ErrNoNote)
+	}
+	return found[0], err
+}
+
+func getNotes(db *gorm.DB, ids ...thumb.NoteID) (found []storedNote, err error) {
+	query := withOwner(db.Model(&noteRow{})).
 		Joins("CROSS JOIN note_texts ON note_id = notes.id").
 		Select(summaryColumns, "body", "is_shared", "is_suspended", "search_block").
-		Where("notes.id = ?", id).
-		Row().Scan(summaryFields(&n.Note.Note, &n.Text, &n.Shared, &n.AuthorSuspended, &n.block)...)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = thumb.ErrNoNote
-	}
-	return n, err
+		Where("notes.id IN ?", ids)
+	err = sqldb.Each(query, func(row *sql.Rows) error {
+		var n storedNote
+		err := row.Scan(summaryFields(&n.Note.Note, &n.Text, &n.Shared, &n.AuthorSuspended, &n.block)...)
+		found = append(found, n)
+		return err
+	})
+	return found, err
+}
+
+// GetAll implements notebook.NoteStore.
+func (s *Notes) GetAll(ctx context.Context, ids []thumb.NoteID) ([]note.Note, error) {
+	var found []storedNote
+	err := s.db.Read(ctx, func(db *gorm.DB) (err error) {
+		found, err = getNotes(db, ids...)
+		return err
+	})
+	return pluck(found, func(n storedNote) note.Note { return n.Note }), err
 }
 
 // Titles implements notebook.NoteStore.
