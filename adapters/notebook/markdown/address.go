@@ -23,6 +23,12 @@ var (
 	mailHost = regexp.MustCompile(`^@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)*\.[a-zA-Z]{2,}`)
 )
 
+const (
+	maxMailUser = 64
+	// nameJoiners are the punctuation beyond ASCII that may be inside an address, but not at its end.
+	nameJoiners = "·・–"
+)
+
 // parseAddress starts at the ":" of "https://", the "." of "www." or an "@", since goldmark calls
 // parsers only at spaces and ASCII punctuation. It takes the address's start back from the text before.
 func parseAddress(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
@@ -30,6 +36,9 @@ func parseAddress(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	previous, ok := parent.LastChild().(*ast.Text)
 	if !ok || previous.Segment.Stop != rest.Start {
 		return nil
+	}
+	if line[0] == '@' {
+		joinEarlierTexts(previous, maxMailUser)
 	}
 	before := previous.Segment.Value(block.Source())
 	last := func(n int) []byte { return before[max(0, len(before)-n):] }
@@ -40,7 +49,7 @@ func parseAddress(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	case line[0] == '@':
 		scheme, length = "mailto:", len(mailHost.Find(line[:min(len(line), 255)]))
 		if length > 0 {
-			head = mailUser.Find(last(64))
+			head = mailUser.Find(last(maxMailUser))
 		}
 	case line[0] == '.' && www, bytes.HasPrefix(line, []byte("://")) && !www:
 		separator := len("://")
@@ -63,6 +72,18 @@ func parseAddress(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	return node
 }
 
+// joinEarlierTexts makes a text at least length bytes long if it can, since each "_" begins a new one.
+func joinEarlierTexts(last *ast.Text, length int) {
+	for last.Segment.Len() < length {
+		earlier, ok := last.PreviousSibling().(*ast.Text)
+		if !ok || earlier.Segment.Stop != last.Segment.Start || earlier.SoftLineBreak() || earlier.HardLineBreak() {
+			return
+		}
+		last.Segment.Start = earlier.Segment.Start
+		last.Parent().RemoveChild(last.Parent(), earlier)
+	}
+}
+
 // addressLength finds the end of an address that begins with its host. It ends at a space, at punctuation
 // beyond ASCII or at a bracket that it did not open, and leaves the sentence its final punctuation.
 func addressLength(line []byte) (length int) {
@@ -79,7 +100,7 @@ func addressLength(line []byte) (length int) {
 		}
 		switch {
 		case brackets < 0, r <= ' ', strings.ContainsRune("<>\"`", r),
-			r >= utf8.RuneSelf && !isWordCharacter(r) && r != '·',
+			r >= utf8.RuneSelf && !isWordCharacter(r) && (inHost || !strings.ContainsRune(nameJoiners, r)),
 			r == previous && (r == '*' || r == '~'),
 			r == '[' && bytes.HasPrefix(line[i:], []byte("[^")),
 			inHost && strings.ContainsRune("*,;!([", r),
@@ -88,7 +109,7 @@ func addressLength(line []byte) (length int) {
 			return length
 		}
 		i, previous = i+size, r
-		if !strings.ContainsRune(`?!.,:;*_~'\([·`, r) {
+		if !strings.ContainsRune(`?!.,:;*_~'\([`+nameJoiners, r) {
 			length = i
 		}
 	}

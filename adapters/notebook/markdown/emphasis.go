@@ -26,6 +26,7 @@ func parseEmphasis(_ ast.Node, block text.Reader, state *parseState) ast.Node {
 		run.CanOpen, run.CanClose = !unicode.IsSpace(after), !unicode.IsSpace(before)
 	}
 	literal := unicode.IsDigit(before) && unicode.IsDigit(after) || // 2*3*4
+		run.Length == 1 && isSign(before, after) ||
 		run.Char == '~' && run.Length != 2 || // a range, or "about"
 		run.Char == '_' && run.Length > 3 // a blank to fill in
 	if literal || !run.CanOpen && !run.CanClose || state.work < 0 {
@@ -38,6 +39,14 @@ func parseEmphasis(_ ast.Node, block text.Reader, state *parseState) ast.Node {
 	block.Advance(run.Length)
 	state.PushDelimiter(run)
 	return run
+}
+
+// isSign reports whether a single mark between these characters stands for itself.
+func isSign(before, after rune) bool {
+	endsOperand := isWordCharacter(before) || before == ')' || before == '）'
+	return endsOperand && unicode.IsDigit(after) || before == ')' && after == '(' || // 3cm*4cm, (a+b)*(c+d)
+		unicode.Is(unicode.Ps, before) && unicode.Is(unicode.Pe, after) || // （*）
+		before == after && strings.ContainsRune(`"'^-`, before) // "*", ^_^
 }
 
 // isCJK reports whether a character belongs to Chinese, Japanese or Korean writing, punctuation included.

@@ -20,7 +20,7 @@ type hashtag struct {
 func parseHashtag(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	before := block.PrecendingCharacter()
 	_, afterTag := parent.LastChild().(*hashtag)
-	if !afterTag && (isWordCharacter(before) && !isCJK(before) || strings.ContainsRune("&/#=?+", before)) {
+	if !afterTag && (isWordCharacter(before) && !isCJK(before) || strings.ContainsRune("&/#=?+{", before)) {
 		return nil
 	}
 	line, _ := block.PeekLine()

@@ -41,6 +41,13 @@ func avoidPageIDs(slug string) string {
 	return slug
 }
 
+// nameOf returns the words that a heading's id is made of. As on GitHub, HTML tags are not among them.
+func (d *document) nameOf(heading *ast.Heading) string {
+	w := words{document: d, withoutHTML: true}
+	w.add(heading)
+	return string(w.text)
+}
+
 // anchors holds the ids that headings have taken, each with the number of its repeats.
 type anchors map[string]int
 

@@ -62,6 +62,26 @@ func TestRender(t *testing.T) {
 	}
 }
 
+func TestSignsStayAsTyped(t *testing.T) {
+	for _, source := range []string{
+		"3cm*4cm*5cm", "5元*3个，6元*2个", "(1+2)*3*(4+5)", "(a+b)*(c+d)*(e+f)", "（*）必填，（*）选填", "^_^，好的^_^。", "'*' or '*'",
+	} {
+		assert.Equal(t, source, Read(source).Words)
+	}
+	assert.Equal(t, "3 cups (see f(x)) 很好(a) 80度", Read("*3 cups* (see *f(x)*) 很*好*(a) **80**度").Words)
+}
+
+func TestAddressesAreWhole(t *testing.T) {
+	for _, address := range []string{"john_q_doe@a.com", "https://a.jp/ジョン・レノン", "https://a.org/Bose–Einstein"} {
+		assert.Contains(t, rendered(t, "a_b\n见"+address+"・"), ">"+address+"</a>・")
+	}
+	assert.Contains(t, rendered(t, "a_b\nc_d@e.com"), "a_b<br>\n<a href=\"mailto:c_d@e.com\"")
+}
+
+func TestAHeadingsIDHasNoHTMLTags(t *testing.T) {
+	assert.Contains(t, rendered(t, `# <a name="i"></a>Set <b>up</b> <img src="a.png">`), `<h2 id="set-up">`)
+}
+
 func TestRead(t *testing.T) {
 	for source, want := range map[string][2]string{
 		"# Tea\n\n- [x] 缓**存**\n- [b](/c)": {"Tea 缓存 b", "Tea 缓存 b"},
@@ -85,12 +105,12 @@ func TestAHeadingThatRepeatsTheTitleIsNoPartOfTheWords(t *testing.T) {
 
 func TestTags(t *testing.T) {
 	for source, want := range map[string][]note.Tag{
-		"# H\nC# #1 &#x23; \\#x `#a` [#b](c) http://d.e/#f [[笔记#g]]": nil,
-		"好茶#绿茶，#红茶#好喝 #A #a":                                         {"绿茶", "红茶", "a"},
-		"---\nTags: [Green Tea, '#b']\n---\n#c":                      {"green-tea", "b", "c"},
-		"---\ntags: #a #b\ntag: c, d e\n---":                         {"a", "b", "c", "d", "e"},
-		"---\ntags:\n\t- a\n\t- #b\n---":                             {"a", "b"},
-		"+++\ntags = [\n'a',\n]\n+++":                                {"a"},
+		"# H\nC# #1 &#x23; \\#x `#a` [#b](c) http://d.e/#f [[笔记#g]] {#h}": nil,
+		"好茶#绿茶，#红茶#好喝 #A #a":                                              {"绿茶", "红茶", "a"},
+		"---\nTags: [Green Tea, '#b']\n---\n#c":                           {"green-tea", "b", "c"},
+		"---\ntags: #a #b\ntag: c, d e\n---":                              {"a", "b", "c", "d", "e"},
+		"---\ntags:\n\t- a\n\t- #b\n---":                                  {"a", "b"},
+		"+++\ntags = [\n'a',\n]\n+++":                                     {"a"},
 	} {
 		assert.Equal(t, want, Read(source).Tags, source)
 	}

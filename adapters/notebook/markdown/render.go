@@ -50,7 +50,7 @@ func (d *document) present() {
 	walk(d.root, false, func(node ast.Node, inLink bool) {
 		switch node := node.(type) {
 		case *ast.Heading:
-			presentHeading(node, ids.add(d.wordsOf(node)))
+			presentHeading(node, ids.add(d.nameOf(node)))
 		case *ast.List:
 			d.keepNumbers(node)
 		case *gfm.Table:

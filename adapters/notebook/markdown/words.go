@@ -20,7 +20,8 @@ type words struct {
 	*document
 	text         []byte
 	gap          bool
-	introduction int // the bytes before the first code or table that follows text, which read badly in a line
+	withoutHTML  bool // leaves out the tags that are shown as text
+	introduction int  // the bytes before the first code or table that follows text, which read badly in a line
 }
 
 func (d *document) wordsOf(node ast.Node) string {
@@ -48,6 +49,9 @@ func (w *words) add(node ast.Node) {
 	case *ast.AutoLink:
 		w.write(node.Label(w.source))
 	case *htmlTag:
+		if w.withoutHTML && node.open == "" {
+			return
+		}
 		w.gap = w.gap || node.open != "" && (node.name == "br" || node.isBlock())
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
 		if info := w.fenceInfo(node); !languageName.MatchString(info) {
