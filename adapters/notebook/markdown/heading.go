@@ -68,7 +68,23 @@ func (a anchors) add(heading string) string {
 	return id
 }
 
-// resolve points a link within the note at the heading that it means, however it spells that heading.
+// typedID matches the id that an HTML tag gives to its place, or that a heading ends with, as in "{#tea}".
+var typedID = regexp.MustCompile(`^<[^>]*\s(?:id|name)=["']?([^\s"'>]+)|\{#([^\s{}]+)\}$`)
+
+// namedPlace begins the ids that an author chose. Its colon keeps them apart from the headings' and the page's.
+const namedPlace = "at:"
+
+// addNamed gives a node the id that its text asks for, if any.
+func (a anchors) addNamed(node ast.Node, text string) {
+	if match := typedID.FindStringSubmatch(text); match != nil {
+		if id := namedPlace + plainSlug(match[1]+match[2]); !a.has(id) {
+			a[id] = 0
+			wrap(node, `<span id="`+id+`"></span>`, "")
+		}
+	}
+}
+
+// resolve points a link within the note at the heading or named place that it means, however it spells it.
 func (a anchors) resolve(link *ast.Link) {
 	if len(link.Destination) < 2 || link.Destination[0] != '#' {
 		return
@@ -77,8 +93,11 @@ func (a anchors) resolve(link *ast.Link) {
 	if decoded, err := url.PathUnescape(fragment); err == nil {
 		fragment = decoded
 	}
-	if id := Slug(fragment); a.has(id) {
-		link.Destination = []byte("#" + id)
+	for _, id := range []string{Slug(fragment), namedPlace + plainSlug(fragment)} {
+		if a.has(id) {
+			link.Destination = []byte("#" + id)
+			return
+		}
 	}
 }
 

@@ -82,6 +82,14 @@ func TestAHeadingsIDHasNoHTMLTags(t *testing.T) {
 	assert.Contains(t, rendered(t, `# <a name="i"></a>Set <b>up</b> <img src="a.png">`), `<h2 id="set-up">`)
 }
 
+func TestALinkJumpsToANamedPlace(t *testing.T) {
+	for _, place := range []string{`<a name="Main"></a>`, "## Tea <a id='main'/>", "## Tea {#main}"} {
+		out := rendered(t, "[a](#Main)\n\n"+place)
+		assert.Contains(t, out, `href="#at:main"`, place)
+		assert.Contains(t, out, `<span id="at:main"></span>`, place)
+	}
+}
+
 func TestRead(t *testing.T) {
 	for source, want := range map[string][2]string{
 		"# Tea\n\n- [x] 缓**存**\n- [b](/c)": {"Tea 缓存 b", "Tea 缓存 b"},

@@ -50,7 +50,11 @@ func (d *document) present() {
 	walk(d.root, false, func(node ast.Node, inLink bool) {
 		switch node := node.(type) {
 		case *ast.Heading:
-			presentHeading(node, ids.add(d.nameOf(node)))
+			name := d.nameOf(node)
+			presentHeading(node, ids.add(name))
+			ids.addNamed(node, name)
+		case *htmlTag:
+			ids.addNamed(node, d.wordsOf(node))
 		case *ast.List:
 			d.keepNumbers(node)
 		case *gfm.Table:
