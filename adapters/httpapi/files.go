@@ -55,6 +55,7 @@ func (r *Request) Download(name, mediaType string, content *io.SectionReader) {
 	r.Gin.Header("Content-Disposition", `attachment; filename="`+name+`"`)
 	r.Gin.Header("Cache-Control", "no-store")
 	r.Gin.Header("X-Content-Type-Options", "nosniff")
+	r.SetStaleHeader()
 	_, err := io.Copy(r.Gin.Writer, content)
 	if _, ours := errors.AsType[*fs.PathError](err); ours { // a client that leaves is not worth a log line
 		_ = r.Gin.Error(err)

@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gin-gonic/gin"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -82,6 +84,29 @@ type Request struct {
 	Body   []byte
 	// Message goes with a successful JSON reply.
 	Message messages.Text
+
+	stale atomic.Bool
+}
+
+// StaleHeader is "true" in the reply to a read that may lack acknowledged changes, because a store is down.
+const StaleHeader = "Thumbnote-Stale"
+
+// Value lets the stores mark the request as stale.
+func (r *Request) Value(key any) any {
+	if key == (thumbs.StaleKey{}) {
+		return &r.stale
+	}
+	return r.Context.Value(key)
+}
+
+// Stale reports whether any of the request's reads was.
+func (r *Request) Stale() bool { return r.stale.Load() }
+
+// SetStaleHeader is the last step before a reply is sent.
+func (r *Request) SetStaleHeader() {
+	if r.Stale() {
+		r.Gin.Header(StaleHeader, "true")
+	}
 }
 
 // Serve admits a request and hands it to serve. It returns the failure of either.
@@ -124,11 +149,25 @@ func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err
 	return serve(r)
 }
 
+// Renew gives a request that stays open a new deadline. It fails with ErrSignedOut once its caller's sign-in has ended.
+func (g *Gate) Renew(r *Request) error {
+	r.Context, _ = g.timers.until(r.Gin.Request.Context(), time.Now().Add(Timeout)) // a shared timer needs no release
+	if r.Caller.ID == thumb.Anyone {
+		return nil
+	}
+	caller, err := g.identify(r.Context, r.Gin)
+	if err == nil && caller.ID != r.Caller.ID {
+		return ErrSignedOut
+	}
+	return err
+}
+
 // JSON makes a route out of a function that returns its reply's data.
 func JSON[T any](g *Gate, rule Rule, handle func(*Request) (T, error)) gin.HandlerFunc {
 	serve := func(r *Request) error {
 		data, err := handle(r)
 		if err == nil {
+			r.SetStaleHeader()
 			Succeed(r.Gin, data, r.Message)
 		}
 		return err

@@ -7,17 +7,20 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	fastjson "github.com/goccy/go-json"
 
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 var errNotJSON = fault.Newf(fault.Invalid, "body.notJSON", "the body must be a JSON object in UTF-8")
 
-var typeNames = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer"}
+var typeNames = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Slice: "array"}
 
 // Bind reads the request's JSON body.
 func Bind[T any](r *Request) (body T, err error) {
@@ -61,6 +64,48 @@ func (q Query) Number(field string, unset, most int) (int, error) {
 		return 0, fault.OutOfRange(field, 1, int64(most))
 	}
 	return n, nil
+}
+
+// Filter reads which favourites are asked for, and in which order.
+func (q Query) Filter() (filter thumbs.Filter, err error) {
+	filter.Query = q.Get("q")
+	switch q.Get("order") {
+	case "oldest":
+		filter.Oldest = true
+	case "latest", "":
+	default:
+		return filter, fault.Newf(fault.Invalid, "input.order", "%s must be %s or %s", fault.Field("order"), fault.Code("latest"), fault.Code("oldest"))
+	}
+	if q.Get("folderId") != "" {
+		filter.Folder, err = thumb.ParseFolderID("folderId", q.Get("folderId"))
+	}
+	return filter, err
+}
+
+// OptionalNote reads a note's id, or returns an empty one if it is left out.
+func (q Query) OptionalNote(field string) (thumb.NoteID, error) {
+	if q.Get(field) == "" {
+		return "", nil
+	}
+	return thumb.ParseNoteID(field, q.Get(field))
+}
+
+// NoteIDs reads a field's list of notes.
+func NoteIDs(field string, texts []string) (ids []thumb.NoteID, err error) {
+	ids = make([]thumb.NoteID, len(texts))
+	for i := 0; err == nil && i < len(texts); i++ {
+		ids[i], err = thumb.ParseNoteID(field, texts[i])
+	}
+	return ids, err
+}
+
+// Time reads a time in RFC 3339.
+func Time(field, text string) (thumb.Time, error) {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return 0, fault.Newf(fault.Invalid, "input.time", "%s must be a time such as %s", fault.Field(field), fault.Code("2026-05-01T09:30:00.000000Z"))
+	}
+	return thumb.At(t), nil
 }
 
 // Page reads which page is asked for, with the rest of the query string.

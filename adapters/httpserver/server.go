@@ -29,7 +29,7 @@ func New(handler http.Handler, origins []string, log *zap.Logger) *Server {
 			AllowedOrigins: origins, AllowCredentials: true, MaxAge: 600,
 			AllowedMethods: []string{http.MethodGet, http.MethodPost, http.MethodPut},
 			AllowedHeaders: []string{"Authorization", "Content-Type"},
-			ExposedHeaders: []string{"Retry-After", requestIDHeader},
+			ExposedHeaders: []string{"Retry-After", requestIDHeader, httpapi.StaleHeader},
 		}).Handler(handler)
 	}
 	return &Server{log: log, http: &http.Server{

@@ -37,6 +37,12 @@ func Module(settings Settings) fx.Option {
 		}),
 		fx.Provide(
 			newJob,
+			jsonapi.NewDownloads,
+			func(gate *httpapi.Gate, service *thumbs.Service, stores *Stores) *jsonapi.Streams {
+				streams := jsonapi.NewStreams(gate, service, !settings.NoRateLimits)
+				stores.Metrics.WatchStreams(streams.Open)
+				return streams
+			},
 			func(service *thumbs.Service) *thumbs.Throttled {
 				return thumbs.NewThrottled(service, ratelimit.New[thumb.UserID](!settings.NoRateLimits, thumbs.RateBurst, thumbs.RatePeriod))
 			},
@@ -77,7 +83,7 @@ func Core(settings Settings) fx.Option {
 			return stores, err
 		},
 		func(host thumbs.Host, s *Stores) *thumbs.Service {
-			return thumbs.NewService(host, s.store, s.store, s.repos.ForService())
+			return thumbs.NewService(host, s.store, s.store, s.repos.ForService(s.store))
 		},
 	)
 }

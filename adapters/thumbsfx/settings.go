@@ -32,7 +32,7 @@ type Settings struct {
 	CacheIdle time.Duration
 	// AllowedOrigins are other sites whose pages may change things.
 	AllowedOrigins []string
-	// NoRateLimits lets a user thumb as fast as they can.
+	// NoRateLimits lets a user thumb as fast as they can, and hold any share of the streams.
 	NoRateLimits bool
 }
 

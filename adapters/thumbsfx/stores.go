@@ -23,6 +23,7 @@ const keepDrained = 10 * time.Second
 type store interface {
 	thumbs.Store
 	thumbs.Maintenance
+	gormstore.CurrentReader
 	Probe(ctx context.Context) error
 	Close() error
 }

@@ -6,10 +6,13 @@ import (
 	"crypto/rand"
 
 	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
+
+var errNotOwnChart = fault.Newf(fault.Forbidden, "chart.notAuthor", "only its author can see a note's thumbs by day")
 
 // Notes writes and reads notes.
 type Notes struct {
@@ -100,4 +103,30 @@ func (n *Notes) Newest(ctx context.Context, viewer, author thumb.UserID, r pagin
 	}
 	cards, err := n.thumbs.Cards(ctx, viewer, page.Records)
 	return paging.With(page, cards), err
+}
+
+// DefaultChartDays is how far back Daily looks unless asked otherwise.
+const DefaultChartDays = 30
+
+// Daily counts by day the thumbs of one of an author's notes, or of them all if the id is empty.
+func (n *Notes) Daily(ctx context.Context, author thumb.UserID, id thumb.NoteID, days int) ([]thumb.DayCount, error) {
+	if id != "" {
+		cards, err := n.thumbs.Cards(ctx, author, []thumb.NoteID{id})
+		if len(cards) == 0 {
+			return nil, cmp.Or[error](err, thumb.ErrNoNote)
+		}
+		if cards[0].Author != author {
+			return nil, errNotOwnChart
+		}
+		return n.thumbs.Daily(ctx, []thumb.NoteID{id}, days)
+	}
+	notes, err := n.store.Titles(ctx, author)
+	if err != nil {
+		return nil, err
+	}
+	ids := make([]thumb.NoteID, len(notes))
+	for i, own := range notes {
+		ids[i] = own.ID
+	}
+	return n.thumbs.Daily(ctx, ids, days)
 }

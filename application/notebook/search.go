@@ -59,7 +59,7 @@ func (s *Search) Favourites(ctx context.Context, user thumb.UserID, text, tag st
 			return findAmong(ctx, s.store, user, ids, query.TagAlone())
 		}
 	}
-	page, err := s.thumbs.SiftFavourites(ctx, user, text, tagged, r)
+	page, err := s.thumbs.FilterFavourites(ctx, user, thumbs.Filter{Query: text, Sieve: tagged}, r)
 	if err != nil {
 		return paging.Page[Result]{}, err
 	}

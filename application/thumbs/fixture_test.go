@@ -93,7 +93,7 @@ func newFixture(t *testing.T, notes ...thumb.NoteID) fixture {
 		h.notes[id] = &thumb.Note{ID: id, Author: ann, Title: "About " + string(id), Public: true}
 	}
 	store, repos := openStore(t)
-	return fixture{thumbs.NewService(h, store, store, repos.ForService()), t, h, store}
+	return fixture{thumbs.NewService(h, store, store, repos.ForService(store)), t, h, store}
 }
 
 func (f fixture) thumb(user thumb.UserID, notes ...thumb.NoteID) {

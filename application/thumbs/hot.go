@@ -17,20 +17,45 @@ const DefaultHotDays = 7
 const hotListSize = 1000
 
 // Hot pages through the public notes that were given the most active thumbs in the last days.
-func (s *Service) Hot(ctx context.Context, viewer thumb.UserID, days int, r paging.Request) (paging.Page[thumb.Card], error) {
-	if days < 1 || days > thumb.MaxHotDays {
-		return paging.Page[thumb.Card]{}, fault.OutOfRange("days", 1, thumb.MaxHotDays)
+func (s *Service) Hot(ctx context.Context, viewer thumb.UserID, days int, r paging.Request) (paging.Page[thumb.HotCard], error) {
+	if err := checkDays(days); err != nil {
+		return paging.Page[thumb.HotCard]{}, err
 	}
+	s.markIfStalled(ctx)
 	scores, err := s.hotLists[days].Do(ctx, ctx)
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		err = fault.Down(fault.Database, err)
 	}
 	if err != nil {
-		return paging.Page[thumb.Card]{}, err
+		return paging.Page[thumb.HotCard]{}, err
 	}
 	page := paging.Cut(r.WithDefaults(), scores)
 	cards, err := s.Cards(ctx, viewer, pluck(page.Records, scoredNote))
-	return paging.With(page, cards), err
+	hot, scores := make([]thumb.HotCard, len(cards)), page.Records
+	for i, card := range cards {
+		for scores[0].Note != card.ID { // a note that has just been hidden has no card
+			scores = scores[1:]
+		}
+		hot[i] = thumb.HotCard{Card: card, Thumbs: scores[0].Thumbs}
+	}
+	return paging.With(page, hot), err
+}
+
+// Daily sums the active thumbs that some notes were given on each of the last days, today's
+// last. Like who thumbed a note, that is for its author, which the caller must see to.
+func (s *Service) Daily(ctx context.Context, notes []thumb.NoteID, days int) ([]thumb.DayCount, error) {
+	if err := checkDays(days); err != nil {
+		return nil, err
+	}
+	s.markIfStalled(ctx)
+	return s.repos.Rankings.Daily(ctx, notes, days)
+}
+
+func checkDays(days int) error {
+	if days < 1 || days > thumb.MaxHotDays {
+		return fault.OutOfRange("days", 1, thumb.MaxHotDays)
+	}
+	return nil
 }
 
 // hotList makes one window's list once for all the calls that arrive together.

@@ -25,14 +25,15 @@ func (strictHost) Notes(ctx context.Context, _ thumb.UserID, ids []thumb.NoteID)
 	return make([]*thumb.Note, len(ids)), nil
 }
 
-type oneScore struct{}
+type oneScore struct{ thumbs.Rankings }
 
 func (oneScore) Top(context.Context, int, int) ([]thumb.Score, error) {
 	return []thumb.Score{{Note: "tea", Thumbs: 1}}, nil
 }
 
 func TestTheHotListAsksTheHostWithinARequest(t *testing.T) {
-	service := thumbs.NewService(strictHost{}, nil, nil, thumbs.Repositories{Rankings: oneScore{}})
+	store, _ := openStore(t)
+	service := thumbs.NewService(strictHost{}, store, store, thumbs.Repositories{Rankings: oneScore{}})
 	_, err := service.Hot(context.WithValue(t.Context(), requestKey{}, true), bo, 1, paging.Request{})
 	require.NoError(t, err)
 	_, err = service.Hot(t.Context(), bo, 1, paging.Request{})

@@ -2,6 +2,7 @@ package thumbs
 
 import (
 	"context"
+	"math"
 
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -12,6 +13,7 @@ const MaxUnread = 100
 
 // Notifications pages through an author's notifications, one per note, latest first.
 func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r paging.Request) (paging.Page[thumb.Notification], error) {
+	s.markIfStalled(ctx)
 	for {
 		page, err := s.repos.Notifications.List(ctx, author, r.WithDefaults())
 		if err != nil || len(page.Records) == 0 {
@@ -33,7 +35,7 @@ func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r pagi
 		if gone == nil {
 			return page, s.fillNames(ctx, fans...)
 		}
-		// A drain can bring a notification after its note was deleted.
+		// The host has not told of these deletions.
 		if err := s.repos.Notifications.Dismiss(ctx, author, gone); err != nil {
 			return page, err
 		}
@@ -42,12 +44,18 @@ func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r pagi
 
 // Unread counts an author's unread notifications, up to MaxUnread.
 func (s *Service) Unread(ctx context.Context, author thumb.UserID) (int, error) {
+	s.markIfStalled(ctx)
 	return s.repos.Notifications.CountUnread(ctx, author)
 }
 
 // MarkRead marks all of an author's notifications read.
 func (s *Service) MarkRead(ctx context.Context, author thumb.UserID) error {
-	return s.repos.Notifications.MarkRead(ctx, author)
+	return s.MarkReadUpTo(ctx, author, math.MaxInt64)
+}
+
+// MarkReadUpTo leaves those unread that are dated later than a time.
+func (s *Service) MarkReadUpTo(ctx context.Context, author thumb.UserID, upTo thumb.Time) error {
+	return s.repos.Notifications.MarkRead(ctx, author, upTo)
 }
 
 // NoteDeleted drops the note's notification. Its thumbs stay, as placeholders.

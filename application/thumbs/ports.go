@@ -33,7 +33,7 @@ type Searcher interface {
 const Chunk = 1000
 
 // Store holds the active thumbs. It is the one port that differs between the modes.
-// Reads show every acknowledged command. Any call can fail as fault.Unavailable; a
+// Reads show every acknowledged command, or else call MarkStale. Any call can fail as fault.Unavailable; a
 // command may then have taken effect, once.
 type Store interface {
 	// Apply carries out a command, and returns once its outcome would survive a crash.
@@ -43,7 +43,10 @@ type Store interface {
 	ApplyAll(ctx context.Context, commands []thumb.Command) ([]thumb.Outcome, error)
 	// States answers notes[i] at i, for at most Chunk notes. The user can be thumb.Anyone.
 	States(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error)
-	// History pages through a user's favourites, latest first, with nothing but their thumbs.
+	// Activity is a number that changes whenever a user's thumbs may have, as of the last call of States.
+	// It costs nothing. It is not known while the store cannot follow its log.
+	Activity(user thumb.UserID) (activity uint64, known bool)
+	// History pages through a user's favourites, by the time of their thumbs, with nothing but those.
 	History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
 	// Favourites is History with each note's count, for the pages that users open.
 	Favourites(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
@@ -53,6 +56,8 @@ type Store interface {
 type Drainer interface {
 	// Drain returns how many changes that took.
 	Drain(ctx context.Context) (int, error)
+	// Stalled reports whether acknowledged changes may be out of its reach, because a store is down.
+	Stalled() bool
 }
 
 // Maintenance is the upkeep of a Store, which the Job does.

@@ -7,12 +7,14 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// Repositories are what SQL holds. They can be one drain behind the Store.
+// Repositories are what SQL holds. All but Folders can be one drain behind the Store.
 type Repositories struct {
 	Thumbs        Thumbs
 	Rankings      Rankings
 	Notifications Notifications
 	Tombstones    Tombstones
+	Folders       Folders
+	Secrets       Secrets
 }
 
 // Thumbs reads the drained thumbs in ways that the Store cannot.
@@ -28,6 +30,34 @@ type Rankings interface {
 	// Top returns up to limit scores of the last days, best first, private notes' too.
 	// The days are from 1 to thumb.MaxHotDays. The result is not to be modified.
 	Top(ctx context.Context, days, limit int) ([]thumb.Score, error)
+	// Daily sums some notes' thumbs for each of the last days, today's last.
+	Daily(ctx context.Context, notes []thumb.NoteID, days int) ([]thumb.DayCount, error)
+}
+
+// Folders keeps folders and what is filed in them. Its reads are as current as the Store's.
+// A call that names a folder fails with thumb.ErrNoFolder unless it is the user's.
+type Folders interface {
+	// Save adds or renames a folder, unless check refuses it. No other write comes between the two.
+	Save(ctx context.Context, user thumb.UserID, folder thumb.Folder, check func(thumb.Folders) error) error
+	Delete(ctx context.Context, user thumb.UserID, id thumb.FolderID) error
+	// Names returns a user's folders in any order, without their totals.
+	Names(ctx context.Context, user thumb.UserID) (thumb.Folders, error)
+	// List adds their totals, and whether they hold a note, which may be empty.
+	List(ctx context.Context, user thumb.UserID, note thumb.NoteID) (thumb.Folders, error)
+	// Active returns the user's active thumbs on some notes.
+	Active(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.Thumb, error)
+	// File puts some of the user's thumbs in a folder, or takes them out.
+	File(ctx context.Context, user thumb.UserID, id thumb.FolderID, thumbs []thumb.Thumb, in bool) error
+	// History is Store.History for a folder, or for thumb.Unfiled, which has no total.
+	History(ctx context.Context, user thumb.UserID, id thumb.FolderID, r paging.Request) (paging.Page[thumb.Favourite], error)
+	// CountFiled says how many of a user's favourites are in any folder.
+	CountFiled(ctx context.Context, user thumb.UserID) (int, error)
+}
+
+// Secrets are the keys that all instances share.
+type Secrets interface {
+	// UndoKey answers from memory. It fails until the database has been reached once.
+	UndoKey() (thumb.UndoKey, error)
 }
 
 // Notifications are written by the drain, as thumb.Alerts decides.
@@ -37,7 +67,9 @@ type Notifications interface {
 	List(ctx context.Context, author thumb.UserID, r paging.Request) (paging.Page[thumb.Notification], error)
 	// CountUnread stops counting at MaxUnread.
 	CountUnread(ctx context.Context, author thumb.UserID) (int, error)
-	MarkRead(ctx context.Context, author thumb.UserID) error
+	// MarkRead marks those that are dated up to a time.
+	MarkRead(ctx context.Context, author thumb.UserID, upTo thumb.Time) error
+	// Dismiss drops the notifications of some notes, with those that undrained thumbs would bring.
 	Dismiss(ctx context.Context, author thumb.UserID, notes []thumb.NoteID) error
 }
 

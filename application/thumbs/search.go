@@ -9,7 +9,6 @@ import (
 
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
-	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -27,37 +26,33 @@ var (
 	errAllSearching  = fault.Newf(fault.TooFast, "search.all", "too many searches are under way; try again in a moment")
 )
 
-func (s *Service) search(ctx context.Context, user thumb.UserID, query string, sieve Sieve, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
-	if err := thumb.CheckQuery(query); err != nil {
-		return page, err
-	}
-	var found []thumb.Favourite
-	err = s.searches.run(ctx, user, func() (err error) {
-		found, err = s.matchingFavourites(ctx, user, query, sieve)
-		return err
-	})
-	if err != nil {
-		return page, fault.Down(fault.Database, err)
-	}
-	page = paging.Cut(r, found)
-	return page, fillCounts(ctx, s.store, page.Records)
-}
-
-func (s *Service) matchingFavourites(ctx context.Context, user thumb.UserID, query string, sieve Sieve) (all []thumb.Favourite, err error) {
-	if err := s.walk(ctx, user, func(more []thumb.Favourite) error { all = append(all, more...); return nil }); err != nil {
+// search returns all the favourites that pass a filter, in its order.
+func (s *Service) search(ctx context.Context, user thumb.UserID, filter Filter) (found []thumb.Favourite, err error) {
+	if err := thumb.CheckQuery(filter.Query); err != nil {
 		return nil, err
 	}
-	if sieve != nil {
-		passed, err := sieve(ctx, notesOf(all))
+	err = s.searches.run(ctx, user, func() (err error) {
+		found, err = s.matchingFavourites(ctx, user, filter)
+		return err
+	})
+	return found, fault.Down(fault.Database, err)
+}
+
+func (s *Service) matchingFavourites(ctx context.Context, user thumb.UserID, filter Filter) (all []thumb.Favourite, err error) {
+	if err := s.walk(ctx, user, filter, func(more []thumb.Favourite) error { all = append(all, more...); return nil }); err != nil {
+		return nil, err
+	}
+	if filter.Sieve != nil {
+		passed, err := filter.Sieve(ctx, notesOf(all))
 		if err != nil {
 			return nil, err
 		}
 		all = keep(all, setOf(passed))
 	}
-	if query == "" || len(all) == 0 {
+	if filter.Query == "" || len(all) == 0 {
 		return all, nil
 	}
-	matches, err := s.matching(ctx, user, notesOf(all), query)
+	matches, err := s.matching(ctx, user, notesOf(all), filter.Query)
 	return keep(all, matches), err
 }
 

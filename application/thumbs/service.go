@@ -31,54 +31,104 @@ func NewService(host Host, store Store, drainer Drainer, repos Repositories) *Se
 	return s
 }
 
+// Result is what came of a thumb or an unthumb.
+type Result struct {
+	thumb.State
+	Changed bool
+	// Undo puts back the thumb that Put removed, if it removed one.
+	Undo thumb.Undo
+}
+
 // Toggle gives or takes back a thumb, and reports whether one is now active.
 func (s *Service) Toggle(ctx context.Context, pair thumb.Pair) (bool, error) {
-	state, err := s.apply(ctx, pair, thumb.Toggle)
-	return state.On, err
+	outcome, err := s.apply(ctx, thumb.Thumb{Pair: pair}, thumb.Toggle)
+	return outcome.On, err
 }
 
-// Set gives or takes back a thumb. It is safe to repeat.
+// Set is Put for a caller who needs only the state.
 func (s *Service) Set(ctx context.Context, pair thumb.Pair, on bool) (thumb.State, error) {
-	if on {
-		return s.apply(ctx, pair, thumb.On)
-	}
-	return s.apply(ctx, pair, thumb.Off)
+	result, err := s.Put(ctx, pair, on)
+	return result.State, err
 }
 
-func (s *Service) apply(ctx context.Context, pair thumb.Pair, action thumb.Action) (thumb.State, error) {
-	if err := pair.Check(); err != nil {
-		return thumb.State{}, err
+// Put gives or takes back a thumb. It is safe to repeat.
+func (s *Service) Put(ctx context.Context, pair thumb.Pair, on bool) (Result, error) {
+	action := thumb.Off
+	if on {
+		action = thumb.On
 	}
-	note, err := s.note(ctx, pair.User, pair.Note)
+	outcome, err := s.apply(ctx, thumb.Thumb{Pair: pair}, action)
+	result := Result{State: outcome.State, Changed: outcome.Changed}
+	if err != nil || outcome.Removed == 0 {
+		return result, err
+	}
+	key, err := s.repos.Secrets.UndoKey()
+	if err == nil {
+		result.Undo = key.Sign(thumb.Thumb{Pair: pair, Time: outcome.Removed}, thumb.Now())
+	}
+	return result, err
+}
+
+// Restore puts a thumb back with its time, and so with its place and its folders.
+// It changes nothing if the pair has an active thumb.
+func (s *Service) Restore(ctx context.Context, pair thumb.Pair, undo thumb.Undo) (Result, error) {
+	removed, err := s.Removed(pair, undo)
 	if err != nil {
-		return thumb.State{}, err
+		return Result{}, err
+	}
+	outcome, err := s.apply(ctx, removed, thumb.On)
+	return Result{State: outcome.State, Changed: outcome.Changed}, err
+}
+
+// Removed returns the thumb that Restore would put back.
+func (s *Service) Removed(pair thumb.Pair, undo thumb.Undo) (thumb.Thumb, error) {
+	key, err := s.repos.Secrets.UndoKey()
+	if err != nil {
+		return thumb.Thumb{}, err
+	}
+	return key.Open(undo, pair, thumb.Now())
+}
+
+func (s *Service) apply(ctx context.Context, t thumb.Thumb, action thumb.Action) (thumb.Outcome, error) {
+	if err := t.Check(); err != nil {
+		return thumb.Outcome{}, err
+	}
+	note, err := s.note(ctx, t.User, t.Note)
+	if err != nil {
+		return thumb.Outcome{}, err
 	}
 	if note == nil {
-		return thumb.State{}, s.applyToHidden(ctx, pair, action)
+		return s.applyToHidden(ctx, t, action)
 	}
-	outcome, err := s.store.Apply(ctx, thumb.Command{Thumb: thumb.Thumb{Pair: pair}, Action: action, Author: note.Author})
+	outcome, err := s.store.Apply(ctx, thumb.Command{Thumb: t, Action: action, Author: note.Author})
 	if err == nil && outcome.Full {
 		err = thumb.ErrFull
 	}
-	return outcome.State, err
+	return outcome, err
 }
 
 // applyToHidden handles a note that the user cannot see. It can only remove a
 // placeholder, and tells nothing of the note behind it.
-func (s *Service) applyToHidden(ctx context.Context, pair thumb.Pair, action thumb.Action) error {
+func (s *Service) applyToHidden(ctx context.Context, t thumb.Thumb, action thumb.Action) (thumb.Outcome, error) {
 	if action == thumb.On {
-		return thumb.ErrNoNote
+		return thumb.Outcome{}, thumb.ErrNoNote
 	}
-	outcome, err := s.store.Apply(ctx, thumb.Command{Thumb: thumb.Thumb{Pair: pair}, Action: thumb.Off})
+	outcome, err := s.store.Apply(ctx, thumb.Command{Thumb: t, Action: thumb.Off})
 	if err == nil && action == thumb.Toggle && !outcome.Changed {
-		return thumb.ErrNoNote
+		err = thumb.ErrNoNote
 	}
-	return err
+	outcome.Count = 0
+	return outcome, err
 }
 
 // Cards returns the notes that the viewer may see, in the order asked, each
 // with its count and the viewer's thumb. It costs the same round trips for any number up to Chunk.
 func (s *Service) Cards(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
+	return s.cards(ctx, viewer, viewer, ids)
+}
+
+// cards shows the thumbs of a fan, who is the viewer or thumb.Anyone.
+func (s *Service) cards(ctx context.Context, viewer, fan thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
@@ -88,7 +138,7 @@ func (s *Service) Cards(ctx context.Context, viewer thumb.UserID, ids []thumb.No
 		return nil, err
 	}
 	visible := pluck(notes, func(n *thumb.Note) thumb.NoteID { return n.ID })
-	states, err := statesOf(ctx, s.store, viewer, visible)
+	states, err := statesOf(ctx, s.store, fan, visible)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ type Tombstone struct {
 	NextSweep thumb.Time
 }
 
-// DeleteUser has the user's thumbs and notifications removed once the host no
+// DeleteUser has the user's thumbs, folders and notifications removed once the host no
 // longer names them. Call it just before deleting the user: a crash between the
 // two steps then leaves either a whole user or nothing.
 func (s *Service) DeleteUser(ctx context.Context, user thumb.UserID) error {
@@ -92,7 +92,7 @@ func (s *Service) lookUpUsers(ctx context.Context, users []thumb.UserID) (exists
 }
 
 func (s *Service) removeUser(ctx context.Context, user thumb.UserID) error {
-	err := s.walk(ctx, user, func(favourites []thumb.Favourite) error {
+	err := s.walk(ctx, user, Filter{}, func(favourites []thumb.Favourite) error {
 		_, err := s.store.ApplyAll(ctx, pluck(favourites, func(f thumb.Favourite) thumb.Command { return thumb.Command{Thumb: f.Thumb, Action: thumb.Off} }))
 		return err
 	})

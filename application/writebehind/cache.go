@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/paging"
@@ -31,7 +32,7 @@ type Source interface {
 	Follow(ctx context.Context, after []int64) []Tail
 	// States answers notes[i] at i, with one partition's share of the counts.
 	States(ctx context.Context, partition int, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, Position, error)
-	// History pages through a user's favourites, latest first, without counts.
+	// History pages through a user's favourites, without counts.
 	History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], Position, error)
 }
 
@@ -39,9 +40,10 @@ type Source interface {
 // of reads first applies what the logs have gained, so a read that begins after a reply shows
 // that change, on any instance. The store's work then grows with changes rather than with reads.
 type Cache struct {
-	source  Source
-	onHit   func()
-	follows *batch.Batcher[struct{}, partitionSet]
+	source   Source
+	onHit    func()
+	follows  *batch.Batcher[struct{}, partitionSet]
+	followed atomic.Uint32 // the partitionSet of the last one
 
 	mu     sync.Mutex
 	memory *memory
@@ -78,10 +80,17 @@ func (c *Cache) followForAll(ctx context.Context, _ []struct{}, current []partit
 			c.locked(func(m *memory) { m.follow(partition, tail) })
 		}
 	}
+	c.followed.Store(uint32(followed))
 	for i := range current {
 		current[i] = followed
 	}
 	return nil
+}
+
+// Activity implements thumbs.Store.
+func (c *Cache) Activity(user thumb.UserID) (activity uint64, known bool) {
+	c.locked(func(m *memory) { activity = m.clears + m.activity[user%activitySlots] })
+	return activity, c.followed.Load() == 1<<len(c.memory.logs)-1
 }
 
 func (c *Cache) locked(use func(*memory)) {
@@ -186,10 +195,10 @@ func (c *Cache) countedPage(ctx context.Context, user thumb.UserID, r paging.Req
 	return page, true, err
 }
 
-// loadPage reads a page from the source. If it is near the start of the history or
-// follows a cursor, it reads and remembers a whole window.
+// loadPage reads a page from the source. If it runs latest first, and is near the start of
+// the history or follows a cursor, it reads and remembers a whole window.
 func (c *Cache) loadPage(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	if depth(r) > maxDepth {
+	if depth(r) > maxDepth || r.Ascending {
 		return c.History(ctx, user, r)
 	}
 	asked := paging.Request{Size: depth(r) + spareThumbs, After: r.After}

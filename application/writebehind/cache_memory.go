@@ -19,6 +19,7 @@ const (
 	// entryBytes is about what a map takes for each entry, with its spare room.
 	entryBytes     = 128
 	windowsPerUser = 4
+	activitySlots  = 1 << 14
 )
 
 // memory is what the read cache holds. Each entry records the position that was read with
@@ -29,6 +30,9 @@ type memory struct {
 	counts  *recent[thumb.NoteID, *count]
 	pairs   *recent[thumb.Pair, *counter] // 1 for an active thumb
 	windows *recent[thumb.UserID, []*window]
+
+	activity [activitySlots]uint64 // counts changes by user; several share a slot
+	clears   uint64                // counts the times that changes were missed
 }
 
 type followedLog struct {
@@ -104,10 +108,12 @@ func (m *memory) follow(partition int, tail Tail) {
 		m.counts.clear()
 		m.pairs.clear()
 		m.windows.clear()
+		m.clears++
 		return
 	}
 	for i, change := range changes {
 		seq := tail.After + int64(i) + 1
+		m.activity[change.User%activitySlots]++
 		if c := m.counts.peek(change.Note); c != nil && c.shares[partition].knownAt(seq-1) {
 			c.shares[partition].thumbs += change.Delta()
 			c.sum += change.Delta()

@@ -48,7 +48,7 @@ func newWindow(asked paging.Request, loaded paging.Page[thumb.Favourite], readAt
 func (w *window) bytes() int { return 96 + cap(w.thumbs)*(24+64) }
 
 func (w *window) holds(r paging.Request) bool {
-	return w.start == startOf(r) && (w.toEnd || len(w.thumbs) >= depth(r))
+	return !r.Ascending && w.start == startOf(r) && (w.toEnd || len(w.thumbs) >= depth(r))
 }
 
 func (w *window) page(user thumb.UserID, r paging.Request) paging.Page[thumb.Favourite] {

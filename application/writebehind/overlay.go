@@ -15,7 +15,8 @@ import (
 var ErrBehind = errors.New("the checkpoint is behind the log")
 
 // Overlay holds a log's undrained changes in the process. It turns what SQL said at a
-// checkpoint into what is true at the log's end, which is how embedded mode reads and decides.
+// checkpoint into what is true at the log's end, which is how embedded mode reads and decides,
+// and how both modes read folders.
 type Overlay struct {
 	read func(ctx context.Context, after Position) (Stretch, error)
 
@@ -55,8 +56,17 @@ func (o *Overlay) Update(ctx context.Context, span Span, s thumb.Snapshot) (Posi
 func (o *Overlay) History(ctx context.Context, span Span, user thumb.UserID, r paging.Request,
 	stored func(paging.Request) (paging.Page[thumb.Favourite], error),
 ) (page paging.Page[thumb.Favourite], end Position, err error) {
+	nets, end, err := o.changesOf(ctx, span, user)
+	if err == nil {
+		page, err = PageWith(nets, r, stored)
+	}
+	return page, end, err
+}
+
+// changesOf sums a user's changes across a span, or further, and returns how far.
+func (o *Overlay) changesOf(ctx context.Context, span Span, user thumb.UserID) ([]thumb.NetChange, Position, error) {
 	var theirs []thumb.Change
-	end, err = o.at(ctx, span, func() {
+	end, err := o.at(ctx, span, func() {
 		if _, changed := o.sums.Sizes[user]; changed {
 			for _, change := range o.changes {
 				if change.User == user {
@@ -65,14 +75,11 @@ func (o *Overlay) History(ctx context.Context, span Span, user thumb.UserID, r p
 			}
 		}
 	})
-	if err == nil {
-		page, err = pageWith(thumb.Fold(theirs), r, stored)
-	}
-	return page, end, err
+	return thumb.Fold(theirs), end, err
 }
 
-// pageWith reads a stored page that is wider by as much as the changes can shift it, and applies them.
-func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Request) (paging.Page[thumb.Favourite], error)) (paging.Page[thumb.Favourite], error) {
+// PageWith reads a stored page that is wider by as much as the changes can shift it, and applies them.
+func PageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Request) (paging.Page[thumb.Favourite], error)) (paging.Page[thumb.Favourite], error) {
 	if len(nets) == 0 {
 		return stored(r)
 	}
@@ -87,7 +94,7 @@ func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Reque
 	rows, rank, edge := page.Records, 0, startOf(r)
 	switch {
 	case wide.Skip > 0 && len(rows) == 0: // the page is past the end
-		rank, edge = r.Skip, paging.Key{Rank: -1}
+		return paging.New(r, rows, page.Total+thumb.Growth(nets)), nil
 	case wide.Skip > 0:
 		rows, rank, edge = rows[1:], wide.Skip+1, rows[0].Key()
 	}
@@ -98,9 +105,8 @@ func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Reque
 			if change.Time == 0 {
 				continue
 			}
-			page.Total += int(change.Delta())
 			switch {
-			case edge != (paging.Key{}) && !change.Key().Follows(edge):
+			case edge != (paging.Key{}) && !r.Follows(change.Key(), edge):
 				if wide.Skip > 0 {
 					rank += int(change.Delta())
 				}
@@ -113,9 +119,9 @@ func pageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Reque
 		}
 	}
 	rows = append(slices.DeleteFunc(rows, func(f thumb.Favourite) bool { return gone[f.Thumb.Note] }), added...)
-	slices.SortFunc(rows, func(a, b thumb.Favourite) int { return b.Key().Compare(a.Key()) })
+	slices.SortFunc(rows, func(a, b thumb.Favourite) int { return r.Compare(a.Key(), b.Key()) })
 	rows = rows[min(max(r.Skip-rank, 0), len(rows)):]
-	return paging.New(r, rows[:min(r.Limit(), len(rows))], page.Total), nil
+	return paging.New(r, rows[:min(r.Limit(), len(rows))], page.Total+thumb.Growth(nets)), nil
 }
 
 // Len is how many changes were undrained when the overlay was last used.

@@ -34,7 +34,7 @@ func (moveCommand) Run(env environment) error {
 			// A server that finds no checkpoints lays out those of its Redis topology,
 			// with a cold cache. Redis knows the size of each history.
 			Unneeded:    []string{"thumb_checkpoints", "thumb_roster", "thumb_user_totals"},
-			Bookkeeping: []string{"notebook", "notebook_changes", "thumb_checkpoints", "thumb_journal_epochs", "thumb_journal", "thumb_reports", "thumb_roster"},
+			Bookkeeping: []string{"notebook", "notebook_changes", "thumb_checkpoints", "thumb_journal_epochs", "thumb_journal", "thumb_reports", "thumb_roster", "thumb_secrets"},
 			Progress:    bar.ofRows("copying"),
 		})
 		bar.clear()

@@ -16,6 +16,7 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/notebook/jsonapi"
 	"github.com/thumbnote/thumbnote/adapters/notebook/pages"
 	"github.com/thumbnote/thumbnote/adapters/platform/scheduler"
+	thumbsapi "github.com/thumbnote/thumbnote/adapters/thumbs/jsonapi"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
 	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/config"
@@ -47,6 +48,7 @@ func serverModule(c config.Config) fx.Option {
 				return auth, auth.Identify
 			},
 			jsonapi.NewTransfers,
+			func(downloads *thumbsapi.Downloads) pages.FavouritesCSV { return downloads.Favourites },
 			newServer,
 		),
 		fx.Module("routes that need the caller's account",

@@ -9,8 +9,8 @@ import (
 	"github.com/thumbnote/thumbnote/domain/fault"
 )
 
-// Key is a record's place in a list. Every list runs from the greatest key
-// down, by Rank and then by ID, so a walk by key neither skips nor repeats.
+// Key is a record's place in a list. Unless it is Ascending, a list runs from the
+// greatest key down, by Rank and then by ID. So a walk by key neither skips nor repeats.
 type Key struct {
 	Rank int64 // a time or a score
 	ID   string

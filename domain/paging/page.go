@@ -16,7 +16,20 @@ type Request struct {
 	After *Cursor
 	// NoTotal lets a store leave out the page's Total.
 	NoTotal bool
+	// Ascending runs the list from its least key up. Only favourites heed it.
+	Ascending bool
 }
+
+// Compare orders keys as the list does.
+func (r Request) Compare(a, b Key) int {
+	if r.Ascending {
+		return a.Compare(b)
+	}
+	return b.Compare(a)
+}
+
+// Follows reports whether k comes later in the list than other.
+func (r Request) Follows(k, other Key) bool { return r.Compare(k, other) > 0 }
 
 // Numbered asks for a page by its number, from 1.
 func Numbered(number, size int) Request { return Request{Size: size, Skip: (number - 1) * size} }
@@ -68,7 +81,7 @@ func New[T Keyed](r Request, fetched []T, total int) Page[T] {
 // Cut makes the page that r asked for, out of a whole list.
 func Cut[T Keyed](r Request, all []T) Page[T] {
 	start := min(r.Skip, len(all))
-	for r.After != nil && start < len(all) && !all[start].Key().Follows(r.After.Key) {
+	for r.After != nil && start < len(all) && !r.Follows(all[start].Key(), r.After.Key) {
 		start++
 	}
 	return New(r, all[start:min(start+r.Limit(), len(all))], len(all))

@@ -51,6 +51,18 @@ type Score struct {
 // Key places a score in the hot list.
 func (s Score) Key() paging.Key { return paging.Key{Rank: s.Thumbs, ID: string(s.Note)} }
 
+// HotCard is an entry in the hot list.
+type HotCard struct {
+	Card
+	Thumbs int64 // its score
+}
+
+// DayCount is how many active thumbs were given on one day, in UTC.
+type DayCount struct {
+	Day    Time // its start
+	Thumbs int64
+}
+
 // MaxQuery is the length of the longest search, in characters.
 const MaxQuery = 200
 

@@ -1,6 +1,7 @@
 package thumb
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -58,6 +59,9 @@ type Alert struct {
 	Author UserID
 	Note   NoteID
 	Time   Time
+	// Since is the time of its earliest thumb. The notification is unread only while
+	// a thumb that recent is active, so one that is taken back leaves no badge.
+	Since Time
 }
 
 // Alerts decides who is notified of a batch. An author hears of someone else's
@@ -70,10 +74,11 @@ func Alerts(nets []NetChange, undone func([]Pair) (map[Pair]bool, error)) ([]Ale
 	notification := func(net NetChange) Pair { return Pair{net.Author, net.Note} }
 	isNew := func(net NetChange) bool { return net.Before == 0 && net.After != 0 && notifies(net.User, net.Author) }
 
-	latest := map[Pair]Time{}
+	latest, earliest := map[Pair]Time{}, map[Pair]Time{}
 	for _, net := range nets {
 		if isNew(net) {
-			latest[notification(net)] = max(latest[notification(net)], net.After)
+			key := notification(net)
+			latest[key], earliest[key] = max(latest[key], net.After), min(cmp.Or(earliest[key], net.After), net.After)
 		}
 	}
 	// The latest thumb is nearly always a first one. So it is looked up alone, and
@@ -104,7 +109,7 @@ func Alerts(nets []NetChange, undone func([]Pair) (map[Pair]bool, error)) ([]Ale
 
 	alerts := make([]Alert, 0, len(dates))
 	for _, key := range slices.SortedFunc(maps.Keys(dates), Pair.Compare) {
-		alerts = append(alerts, Alert{Author: key.User, Note: key.Note, Time: dates[key]})
+		alerts = append(alerts, Alert{Author: key.User, Note: key.Note, Time: dates[key], Since: earliest[key]})
 	}
 	return alerts, nil
 }

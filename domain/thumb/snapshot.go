@@ -24,7 +24,7 @@ func (s Snapshot) Apply(command Command) (Outcome, Change) {
 		change.Time = since
 	}
 	s.Record(change)
-	return Outcome{State: State{change.On, s.Counts[command.Note]}, Changed: true}, change
+	return Outcome{State: State{change.On, s.Counts[command.Note]}, Changed: true, Removed: since}, change
 }
 
 // Record moves the snapshot on by one change.

@@ -71,4 +71,5 @@ type Outcome struct {
 	State
 	Changed bool
 	Full    bool // refused: the user has MaxFavourites
+	Removed Time // of the thumb that it took back, if it did
 }

@@ -50,7 +50,11 @@ func TestAnOutcomeTellsOfTheActiveThumbs(t *testing.T) {
 				}
 			}
 			on := map[thumb.Action]bool{thumb.On: true, thumb.Toggle: !stood}[command.Action]
-			require.Equal(t, thumb.Outcome{State: thumb.State{On: on, Count: count}, Changed: on != stood}, outcome)
+			want := thumb.Outcome{State: thumb.State{On: on, Count: count}, Changed: on != stood}
+			if !on {
+				want.Removed = since
+			}
+			require.Equal(t, want, outcome)
 			require.Equal(t, size, s.Sizes[command.User])
 			if on && stood {
 				require.Equal(t, since, s.Times[command.Pair], "a repeat keeps the first time")
@@ -72,7 +76,7 @@ func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
 		{fresh, thumb.Toggle, thumb.Outcome{Full: true}},
 		{fresh, thumb.Off, thumb.Outcome{}},
 		{old, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}}},
-		{old, thumb.Toggle, thumb.Outcome{Changed: true}},
+		{old, thumb.Toggle, thumb.Outcome{Changed: true, Removed: 1}},
 		{fresh, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}, Changed: true}},
 	} {
 		outcome, _ := s.Apply(thumb.Command{Thumb: thumb.Thumb{Pair: step.pair, Time: 2}, Action: step.want})

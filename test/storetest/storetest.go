@@ -76,7 +76,7 @@ func testRepeat(t *testing.T, s Subject) {
 	assert.Equal(t, thumb.Outcome{State: active, Changed: true}, s.apply(t, command(1, "tea", thumb.On, 5)))
 	assert.Equal(t, thumb.Outcome{State: active}, s.apply(t, command(1, "tea", thumb.On, 9)))
 	assert.Equal(t, []thumb.Thumb{command(1, "tea", thumb.On, 5).Thumb}, s.history(t, 1, 10), "it keeps its first time")
-	assert.Equal(t, thumb.Outcome{Changed: true}, s.apply(t, command(1, "tea", thumb.Off, 0)))
+	assert.Equal(t, thumb.Outcome{Changed: true, Removed: 5}, s.apply(t, command(1, "tea", thumb.Off, 0)))
 }
 
 func testTimes(t *testing.T, s Subject) {

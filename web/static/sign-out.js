@@ -6,16 +6,17 @@ const user = document.body.dataset.user;
 const signOutForms = document.querySelectorAll("form[data-signs-out]");
 
 // Only the page after the form knows whether it worked: the password may have been wrong.
-for (const form of signOutForms) form.addEventListener("submit", () => sessionStorage.setItem(LEAVING, user ?? ""));
+for (const form of signOutForms) form.addEventListener("submit", () => user && sessionStorage.setItem(LEAVING, user));
 
 const leaving = sessionStorage.getItem(LEAVING);
-if (leaving && leaving !== user) {
+const known = !("unknown" in document.body.dataset); // in an outage, a page may not know who is signed in
+if (leaving && leaving !== user && known) {
   const { deleteDraftsOf } = await import("./draft-store.js");
   await deleteDraftsOf(leaving);
 }
-sessionStorage.removeItem(LEAVING);
+if (known) sessionStorage.removeItem(LEAVING);
 
-if (user && signOutForms.length > 0) {
+if (user && signOutForms.length > 0 && document.getElementById("drafts")) {
   const [{ listDrafts }, { showDraftList }] = await Promise.all([import("./draft-store.js"), import("./draft-list.js")]);
   showDraftList(await listDrafts(user));
 }

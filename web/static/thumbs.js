@@ -1,140 +1,154 @@
-// Makes the thumb buttons answer at once, and keeps their counts fresh.
+// Makes the thumb buttons answer at once, and keeps them current.
 // Without this script, or signed out, the buttons send their form.
 
-const REFRESH_EVERY = 10_000;
-const PATIENCE = 8_000;
+import { call, Failure } from "./call.js";
+import { element, make } from "./dom.js";
+import "./filing.js";
+import { listen } from "./live.js";
+import { returning, showSignedIn, signedIn } from "./session.js";
+import { say } from "./toast.js";
+import { words } from "./words.js";
 
-const form = document.getElementById("thumbs");
-const toast = document.getElementById("toast");
+/** @typedef {{hasThumb: boolean, thumbNum: number, undo?: string}} Result */
+
+const form = element("#thumbs", HTMLFormElement);
 const total = document.getElementById("total");
 
-async function call(path, options) {
-  let reply;
-  try {
-    const response = await fetch(path, { ...options, signal: AbortSignal.timeout(PATIENCE) });
-    reply = await response.json();
-  } catch {
-    throw new Error(form.dataset.offline);
-  }
-  if (reply.code !== 0) throw new Error(reply.message);
-  return reply;
-}
+/** @param {{noteId: string, hasThumb: boolean, undo?: string}} change */
+const put = (change) => call("PUT", "/api/note/thumb", JSON.stringify(change));
 
-// With keepalive, a click is saved even if the reader leaves at once.
-const set = (noteId, hasThumb) =>
-  call("/api/note/thumb", {
-    method: "PUT",
-    keepalive: true,
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ noteId, hasThumb }),
-  });
-
-let toastTimer;
-
-function say(message, failed = false) {
-  toast.textContent = failed ? form.dataset.failed + message : message;
-  toast.classList.toggle("bad", failed);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (toast.textContent = ""), failed ? 10_000 : 2_500);
-}
-
+/** @param {number} change */
 function addToTotal(change) {
-  if (total) total.textContent = Number(total.textContent) + change;
+  if (total) total.textContent = String(Number(total.textContent) + change);
 }
 
-// A button shows what the server last said, with the reader's wish laid over it.
-class Thumb {
-  wish = null; // while a call is under way
-  turn = 0; // moves as calls begin and end, so that a refresh can tell that it is stale
+/** @param {unknown} failure */
+function report(failure) {
+  if (!(failure instanceof Failure)) throw failure;
+  if (failure.status === 401) showSignedIn(false);
+  say([(failure.unconfirmed ? words.unconfirmed : words.failed) + failure.message], true);
+}
 
+/** A button shows what the server last said, with the reader's wish laid over it. */
+class Thumb {
+  /** @type {boolean | undefined} while a call is under way */
+  wish;
+
+  /** @param {HTMLButtonElement} button */
   constructor(button) {
     this.button = button;
-    this.count = button.querySelector(".count");
+    this.id = button.value;
+    this.count = element(".count", HTMLElement, button);
+    /** @type {Result} */
     this.known = { hasThumb: this.pressed, thumbNum: Number(this.count.textContent) };
+    /** Puts back the thumb that this page took back. */
+    this.undo = form.querySelector(`[data-note="${this.id}"]`)?.getAttribute("value") ?? undefined;
   }
 
   get pressed() {
-    return this.button.getAttribute("aria-pressed") === "true";
+    return this.button.ariaPressed === "true";
   }
 
   show() {
     const on = this.wish ?? this.known.hasThumb;
-    addToTotal(on - this.pressed);
-    this.button.setAttribute("aria-pressed", on);
+    addToTotal(Number(on) - Number(this.pressed));
+    this.button.ariaPressed = String(on);
     this.button.name = on ? "off" : "on";
-    this.count.textContent = this.known.thumbNum + on - this.known.hasThumb;
+    this.count.textContent = String(this.known.thumbNum + Number(on) - Number(this.known.hasThumb));
+    const row = this.button.closest("li");
+    // Without a token, all that can be offered is a new thumb.
+    row?.querySelector(".undo button")?.toggleAttribute("hidden", this.wish === undefined && !this.undo);
+    const pick = row?.querySelector(".pick");
+    if (pick instanceof HTMLInputElement && !on) pick.checked = false;
   }
 
-  // One call at a time, so that the last click is the last to take effect.
+  /** @param {Result} state from the stream, which may be older than a call that is under way */
+  hear(state) {
+    if (this.wish !== undefined) return;
+    if (state.hasThumb) this.undo = undefined;
+    this.known = state;
+    this.show();
+  }
+
+  /**
+   * Makes one call at a time, so that the last click is the last to take effect.
+   * @param {boolean} on
+   */
   async want(on) {
-    const busy = this.wish !== null;
+    const busy = this.wish !== undefined;
     this.wish = on;
     this.show();
     if (busy) return;
-    this.turn++;
     try {
-      let reply, sent;
-      while (sent !== this.wish) {
-        sent = this.wish;
-        reply = await set(this.button.value, sent);
-        this.known = reply.data;
-      }
-      say(reply.message);
+      let message = "";
+      for (let sent; sent !== this.wish; ) message = await this.send((sent = this.wish));
+      say([make("span", {}, message), ...this.offers()]);
     } catch (failure) {
-      say(failure.message, true);
+      report(failure);
     }
-    this.turn++;
-    this.wish = null;
+    this.wish = undefined;
     this.show();
+    listenAnew(); // which also tells the true state after a failure
+  }
+
+  /**
+   * @param {boolean} hasThumb
+   * @returns {Promise<string>} the reply's message
+   */
+  async send(hasThumb) {
+    const undo = hasThumb ? this.undo : undefined;
+    try {
+      const reply = await put({ noteId: this.id, hasThumb, undo });
+      this.known = /** @type {Result} */ (reply.data);
+      this.undo = this.known.undo;
+      return reply.message;
+    } catch (failure) {
+      if (!undo || !(failure instanceof Failure) || failure.status !== 400) throw failure;
+      this.undo = undefined; // it has expired
+      return this.send(hasThumb);
+    }
+  }
+
+  /** What the reader may want to do next. */
+  offers() {
+    if (this.known.hasThumb) return [make("a", { href: returning(`/note/${this.id}/folders`), "data-filing": "" }, words.file)];
+    return this.undo ? [make("button", { class: "link", form: form.id, name: "on", value: this.id }, words.undo)] : [];
   }
 }
 
-const thumbs = new Map([...document.querySelectorAll(".thumb")].map((button) => [button.value, new Thumb(button)]));
+const thumbs = new Map(
+  [...document.querySelectorAll("button")].filter((button) => button.matches(".thumb")).map((button) => [button.value, new Thumb(button)]),
+);
+const listenAnew = listen([...thumbs.keys()], (state) => thumbs.get(state.noteId)?.hear(state));
 
+/**
+ * The row stays, so that no other slides under the pointer.
+ * @param {HTMLButtonElement} button
+ */
 async function removePlaceholder(button) {
-  const row = button.closest("li");
-  (row.nextElementSibling ?? row.previousElementSibling)?.querySelector("a, button").focus({ preventScroll: true });
-  row.hidden = true;
-  addToTotal(-1);
+  if (button.ariaDisabled || button.ariaBusy) return;
+  button.ariaBusy = "true";
   try {
-    say((await set(button.value, false)).message);
-    const list = row.parentElement;
-    row.remove();
-    if (!list.children.length) location.reload();
+    say([(await put({ noteId: button.value, hasThumb: false })).message]);
+    button.ariaDisabled = "true";
+    element(".pick", HTMLInputElement, button.parentElement ?? document).checked = false;
+    addToTotal(-1);
   } catch (failure) {
-    row.hidden = false;
-    addToTotal(+1);
-    say(failure.message, true);
+    report(failure);
   }
+  button.ariaBusy = null;
 }
 
 form.addEventListener("submit", (event) => {
   const button = event.submitter;
+  if (!(button instanceof HTMLButtonElement) || !signedIn()) return;
   const thumb = thumbs.get(button.value);
-  if (!("signedIn" in form.dataset)) return;
   if (thumb) {
     event.preventDefault();
-    thumb.want(button.name === "on");
     thumb.button.focus({ preventScroll: true }); // an undo button is gone once pressed
+    thumb.want(button.name === "on");
   } else if (button.name === "remove") {
     event.preventDefault();
     removePlaceholder(button);
   }
 });
-
-async function refresh() {
-  if (document.hidden || !thumbs.size) return;
-  const turns = new Map([...thumbs].map(([id, thumb]) => [id, thumb.turn]));
-  // A failure leaves the counts as they are until the next time.
-  const reply = await call("/api/note/thumb/status?noteIds=" + [...thumbs.keys()]).catch(() => null);
-  for (const state of reply?.data ?? []) {
-    const thumb = thumbs.get(state.noteId);
-    if (thumb.wish === null && thumb.turn === turns.get(state.noteId)) {
-      thumb.known = state;
-      thumb.show();
-    }
-  }
-}
-
-setInterval(refresh, REFRESH_EVERY);
-document.addEventListener("visibilitychange", refresh);

@@ -25,6 +25,9 @@ const (
 // Importing is the rule of routes whose body holds an archive.
 var Importing = httpapi.Rule{Streams: true, MaxBody: MaxUpload, Timeout: 30 * time.Minute}
 
+// Exporting is the rule of routes that send one.
+var Exporting = httpapi.Rule{Timeout: Importing.Timeout}
+
 // Transfers connects import and export to HTTP, for the API and the pages alike.
 type Transfers struct {
 	*notebook.Archives
@@ -39,7 +42,7 @@ func NewTransfers(archives *notebook.Archives) *Transfers {
 // MountTransfers adds import and export to a group.
 func MountTransfers(group *gin.RouterGroup, gate *httpapi.Gate, t *Transfers) {
 	group.POST("/note/import", httpapi.JSON(gate, Importing, t.importNotes))
-	group.GET("/note/export", gate.Handle(httpapi.Rule{Timeout: Importing.Timeout}, t.exportNotes))
+	group.GET("/note/export", gate.Handle(Exporting, t.Download))
 }
 
 // Receive reads a ZIP, one Markdown file or the files of a folder from a request, and lends them to use.
@@ -94,8 +97,8 @@ func (t *Transfers) importNotes(r *httpapi.Request) (view importView, err error)
 	return view, err
 }
 
-// exportNotes makes the ZIP whole before it sends any, so that a failure is an error and not a short file.
-func (t *Transfers) exportNotes(r *httpapi.Request) error {
+// Download sends the caller's notes. It makes the ZIP whole before it sends any, so that a failure is an error and not a short file.
+func (t *Transfers) Download(r *httpapi.Request) error {
 	file, err := t.files.Begin(r.Caller.ID)
 	if err != nil {
 		return err

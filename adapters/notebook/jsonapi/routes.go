@@ -39,4 +39,5 @@ func MountNotes(group *gin.RouterGroup, gate *httpapi.Gate, notes *notebook.Note
 	group.GET("/note/get", httpapi.JSON(gate, everyone, h.getNote))
 	group.GET("/note/list/page", httpapi.JSON(gate, everyone, h.listNotes))
 	group.GET("/note/tags", httpapi.JSON(gate, users, h.tags))
+	group.GET("/note/thumb/stats", httpapi.JSON(gate, users, h.stats))
 }

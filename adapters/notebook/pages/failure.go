@@ -3,6 +3,7 @@ package pages
 import (
 	"errors"
 	"net/http"
+	"net/url"
 
 	"github.com/gin-gonic/gin"
 
@@ -34,11 +35,31 @@ func (r *pageRequest) showFailure() error {
 	if r.problem.SignedOut {
 		return r.redirect(v.returning("/login"))
 	}
-	return r.render(v.failure())
+	return r.render(v.failure(r.retry()))
+}
+
+// retry is how a request is made again: by a link, or if it has fields, by a form.
+type retry struct {
+	Address string
+	Fields  url.Values
+}
+
+// retry sends a form again as it was. One with a password or a file is filled in anew.
+func (r *pageRequest) retry() retry {
+	request := r.Gin.Request
+	switch {
+	case request.Method != http.MethodPost:
+		return retry{Address: request.URL.RequestURI()}
+	case r.form == nil || r.form.Has("userPassword"):
+		return retry{Address: r.here()}
+	}
+	return retry{request.URL.RequestURI(), r.form}
 }
 
 func (v *view) failureTitle() string {
 	switch status := v.problem.Status; {
+	case v.route == "/logout":
+		return v.text("logout.failed")
 	case status == http.StatusNotFound:
 		return v.text("failure.missing")
 	case status == http.StatusForbidden:

@@ -27,6 +27,7 @@ type part uint8
 
 const (
 	cardPart part = iota
+	summaryPart
 	favouritePart
 	bodyPart
 )

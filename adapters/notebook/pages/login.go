@@ -1,14 +1,30 @@
 package pages
 
+import "net/url"
+
 func (r *pageRequest) showLogin() error {
-	return r.render(r.view().login(r.form.Get("userAccount"), r.Gin.Query("done") == "deleted"))
+	v := r.view()
+	v.wanted = r.titled(r.wanted())
+	return r.render(v.login(r.form.Get("userAccount"), r.Gin.Query("done") == "deleted"))
 }
 
 func (r *pageRequest) signIn() error {
-	if _, _, err := r.auth.SignIn(r.Request, r.form.Get("userAccount"), r.form.Get("userPassword")); err != nil {
+	user, _, err := r.auth.SignIn(r.Request, r.form.Get("userAccount"), r.form.Get("userPassword"))
+	if err != nil {
 		return err
 	}
-	return r.redirect(r.next().String())
+	r.user = user
+	id := r.wanted()
+	if id == "" {
+		return r.redirect(r.next().String())
+	}
+	if err := r.giveThumb(id); err != nil {
+		// The sign-in has worked, so only the thumb is to be tried again.
+		r.problem = explain(r.Gin, err)
+		v := r.view()
+		return r.render(v.failure(retry{"/thumb", url.Values{"on": {string(id)}, "next": {v.here}}}))
+	}
+	return nil
 }
 
 func (r *pageRequest) signOut() error {

@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/markdown"
+	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -14,7 +15,9 @@ import (
 type notePage struct {
 	Card thumb.Card
 	Body markup
-	Fans *list[thumb.Fan] // only for the author, and nil if the store did not answer
+	// These are only for the author, and nil if the store did not answer.
+	Fans  *list[thumb.Fan]
+	Chart *chart
 }
 
 func (r *pageRequest) showNote() error {
@@ -27,9 +30,12 @@ func (r *pageRequest) showNote() error {
 		return err
 	}
 	page := notePage{Card: card, Body: body}
-	if card.Author == r.user.ID {
+	if card.Author == r.user.ID && card.Count > 0 {
 		if fans, err := r.thumbs.Fans(r, r.user.ID, card.ID, asked); err == nil {
 			page.Fans = new(listOf(r, fans, query))
+		}
+		if counts, err := r.thumbs.Daily(r, []thumb.NoteID{card.ID}, notebook.DefaultChartDays); err == nil {
+			page.Chart = chartOf(counts)
 		}
 	}
 	return r.render(r.view().note(page))

@@ -1,9 +1,12 @@
 package pages
 
 import (
+	"cmp"
 	"html"
 	"strings"
 
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
+	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -35,11 +38,26 @@ func (r *pageRequest) showNotifications() error {
 	if err != nil {
 		return err
 	}
-	return r.render(r.view().notifications(listOf(r, page, query)))
+	newest := page
+	if page.Current > 1 {
+		if newest, err = r.thumbs.Notifications(r, r.user.ID, paging.Request{Size: 1}); err != nil {
+			return err
+		}
+	}
+	var upTo thumb.Time
+	if len(newest.Records) > 0 {
+		upTo = newest.Records[0].Updated
+	}
+	return r.render(r.view().notifications(listOf(r, page, query), upTo))
 }
 
+// markRead leaves those unread that have arrived since the form's page was made.
 func (r *pageRequest) markRead() error {
-	if err := r.thumbs.MarkRead(r, r.user.ID); err != nil {
+	upTo, err := httpapi.Time("upTo", cmp.Or(r.form.Get("upTo"), thumb.Now().String()))
+	if err == nil {
+		err = r.thumbs.MarkReadUpTo(r, r.user.ID, upTo)
+	}
+	if err != nil {
 		return err
 	}
 	return r.redirect("/notifications")

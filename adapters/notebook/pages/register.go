@@ -10,7 +10,9 @@ func (r *pageRequest) showRegistration() error {
 	if !r.auth.RegistrationOpen() && r.problem == nil {
 		r.problem = explain(r.Gin, account.ErrClosed)
 	}
-	return r.render(r.view().register(r.form.Get("userAccount"), r.form.Get("userName")))
+	v := r.view()
+	v.wanted = r.titled(r.wanted())
+	return r.render(v.register(r.form.Get("userAccount"), r.form.Get("userName")))
 }
 
 func (r *pageRequest) register() error {

@@ -45,19 +45,30 @@ type view struct {
 	open      bool // whether anyone may register
 	searching searchForm
 	problem   *problem
+	unknown   bool
+	stale     bool
+	done      outcome
+	wanted    titled // the thumb that a sign-in is for
 }
 
 func (r *pageRequest) view() *view {
 	return &view{
 		words: words{r.catalogue, messages.LanguageOf(r.Gin.Request)}, fragments: r.fragments,
 		user: r.user, unread: r.unread(), route: r.Gin.FullPath(), here: r.here(), open: r.auth.RegistrationOpen(), searching: r.searching, problem: r.problem,
+		unknown: r.unknown, stale: r.Stale(), done: r.done,
 	}
 }
 
 func (v *view) signedIn() bool { return v.user.ID != thumb.Anyone }
 
 // returning links to a page that leads back to this one.
-func (v *view) returning(path string) string { return path + "?next=" + url.QueryEscape(v.here) }
+func (v *view) returning(path string) string {
+	link := path + "?next=" + url.QueryEscape(v.here)
+	if v.wanted.ID != "" {
+		link += "&thumb=" + string(v.wanted.ID)
+	}
+	return link
+}
 
 // render makes a page whole before it sends any of it.
 func (r *pageRequest) render(page templ.Component) error {
@@ -72,6 +83,7 @@ func (r *pageRequest) render(page templ.Component) error {
 		status = r.problem.Status
 	}
 	maps.Copy(r.Gin.Writer.Header(), pageHeader)
+	r.SetStaleHeader()
 	httpapi.Send(r.Gin, status, buffer.Bytes())
 	return nil
 }
@@ -104,6 +116,10 @@ func moment(t thumb.Time) string { return t.UTC().Format(time.RFC3339) }
 func day(t thumb.Time) markup {
 	exact := moment(t)
 	return markup(`<time datetime="` + exact + `">` + exact[:len(time.DateOnly)] + `</time>`)
+}
+
+func clock(t thumb.Time) markup {
+	return markup(`<time class="exact" datetime="` + moment(t) + `">` + moment(t) + `</time>`)
 }
 
 func marked(passage search.Passage) markup {

@@ -28,6 +28,12 @@ type pageRequest struct {
 	form      url.Values
 	searching searchForm
 	problem   *problem // why the request failed, once it has
+	// unknown says that a store failed before it told who is calling.
+	unknown bool
+	// origin is the page to come back to, for a request that is no page.
+	origin *url.URL
+	// done is what a form has just done, for the page that follows it.
+	done outcome
 }
 
 // step writes the reply to a request, or returns why it cannot.
@@ -45,6 +51,7 @@ func (s *site) handle(rule httpapi.Rule, serve, failed step) gin.HandlerFunc {
 			if err = r.readForm(); err != nil {
 				return err
 			}
+			r.done = r.readOutcome()
 			return serve(r)
 		})
 		if err == nil {
@@ -54,6 +61,7 @@ func (s *site) handle(rule httpapi.Rule, serve, failed step) gin.HandlerFunc {
 		r.Request, r.problem = &httpapi.Request{Gin: c}, explain(c, err)
 		// The gate has not read the form of a caller whom it could not identify, and a long note may be in it.
 		unidentified := !admitted && (r.problem.SignedOut || r.problem.Status >= http.StatusInternalServerError)
+		r.unknown = unidentified && !r.problem.SignedOut
 		if unidentified && r.ReadBody(rule) == nil {
 			_ = r.readForm()
 		}
@@ -108,8 +116,11 @@ func (r *pageRequest) next() *url.URL {
 
 // here is the page to come back to: this one, or the one that a form was sent from.
 func (r *pageRequest) here() string {
-	if path := r.Gin.FullPath(); r.Gin.Request.Method == http.MethodPost || path == "/login" || path == "/register" {
+	switch path := r.Gin.FullPath(); {
+	case r.origin != nil:
+		return r.origin.String()
+	case r.Gin.Request.Method == http.MethodPost || path == "/login" || path == "/register":
 		return r.next().String()
 	}
-	return r.Gin.Request.URL.RequestURI()
+	return withoutOutcome(r.Gin.Request.URL).RequestURI()
 }

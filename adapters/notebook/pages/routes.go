@@ -7,7 +7,9 @@ package pages
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -31,9 +33,13 @@ type site struct {
 	moderation *notebook.Moderation
 	thumbs     *thumbs.Throttled
 	job        *thumbs.Job
+	csv        FavouritesCSV
 	catalogue  *messages.Catalogue
 	fragments  fragments
 }
+
+// FavouritesCSV answers a request with the download of the caller's favourites.
+type FavouritesCSV func(*httpapi.Request) error
 
 var (
 	errNoRoute = fault.Newf(fault.NotFound, "route.missing", "there is no such route")
@@ -43,9 +49,9 @@ var (
 // Mount adds the pages to the router, and answers for the paths that nothing serves.
 func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, accounts *notebook.Accounts,
 	notes *notebook.Notes, search *notebook.Search, pictures *notebook.Pictures, transfers *jsonapi.Transfers,
-	moderation *notebook.Moderation, service *thumbs.Throttled, job *thumbs.Job,
+	moderation *notebook.Moderation, service *thumbs.Throttled, job *thumbs.Job, csv FavouritesCSV,
 ) {
-	s := &site{gate, auth, accounts, notes, search, pictures, transfers, moderation, service, job, messages.LoadPages(), newFragments()}
+	s := &site{gate, auth, accounts, notes, search, pictures, transfers, moderation, service, job, csv, messages.LoadPages(), newFragments()}
 	users, everyone, admins := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}, httpapi.Rule{Access: httpapi.Admins}
 	entering, confirming, writing := jsonapi.Entering, jsonapi.Confirming, jsonapi.Writing
 
@@ -64,7 +70,26 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	get("/user/:id", everyone, (*pageRequest).showAuthor)
 	get(favouritesPath, users, (*pageRequest).showFavourites)
 	get("/search", everyone, (*pageRequest).showSearch)
-	post("/thumb", users, (*pageRequest).setThumb, (*pageRequest).showFailure)
+	post("/thumb", users, (*pageRequest).setThumb, (*pageRequest).showThumbFailure)
+	get("/stats", users, (*pageRequest).showStats)
+	// A download that fails leads back to the page that offers it.
+	download := func(path, offeredAt string, rule httpapi.Rule, send func(*httpapi.Request) error) {
+		router.GET(path, s.handle(rule, func(r *pageRequest) error { return send(r.Request) }, func(r *pageRequest) error {
+			r.origin = &url.URL{Path: offeredAt, RawQuery: r.Gin.Request.URL.RawQuery}
+			return r.showFailure()
+		}))
+	}
+	download(favouritesPath+"/csv", favouritesPath, httpapi.Rule{Timeout: time.Minute}, csv)
+	download("/export", "/list/mine", jsonapi.Exporting, transfers.Download)
+
+	get(foldersPath, users, (*pageRequest).showFolders)
+	post(foldersPath, users, (*pageRequest).addFolder, (*pageRequest).showFolders)
+	post(foldersPath+"/:id", users, (*pageRequest).renameFolder, (*pageRequest).showFolders)
+	get(foldersPath+"/:id/delete", users, (*pageRequest).showFolderDeletion)
+	post(foldersPath+"/:id/delete", jsonapi.Bulk, (*pageRequest).deleteFolder, (*pageRequest).showFailure)
+	get("/note/:id/folders", users, (*pageRequest).showFiling)
+	post("/note/:id/folders", users, (*pageRequest).saveFiling, (*pageRequest).showFiling)
+	post("/file", users, (*pageRequest).fileSeveral, (*pageRequest).showFailure)
 
 	get("/note/:id", everyone, (*pageRequest).showNote)
 	get("/write", users, (*pageRequest).showDraft)

@@ -2,6 +2,8 @@ package pages
 
 import (
 	"cmp"
+	"context"
+	"net/url"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -13,15 +15,61 @@ func (r *pageRequest) setThumb() error {
 	if err != nil {
 		return err
 	}
-	if _, err := r.thumbs.Set(r, thumb.Pair{User: r.user.ID, Note: id}, r.form.Get("on") != ""); err != nil {
+	if r.form.Has("on") {
+		return r.giveThumb(id)
+	}
+	result, err := r.thumbs.Put(r, thumb.Pair{User: r.user.ID, Note: id}, false)
+	if err != nil {
 		return err
 	}
-	back := r.next()
-	query := back.Query()
-	query.Del("removed")
-	if back.Path == favouritesPath && r.form.Has("off") {
-		query.Set("removed", string(id))
+	return r.returnTo(id, didRemove, url.Values{"undo": {string(result.Undo)}})
+}
+
+// giveThumb puts back the thumb that the form's page was told of, if it is this note's and not too old.
+func (r *pageRequest) giveThumb(id thumb.NoteID) (err error) {
+	pair, undo := thumb.Pair{User: r.user.ID, Note: id}, thumb.Undo(r.form.Get("undo"))
+	if _, refused := r.thumbs.Removed(pair, undo); refused == nil {
+		_, err = r.thumbs.Restore(r, pair, undo)
+	} else {
+		_, err = r.thumbs.Put(r, pair, true)
 	}
-	back.RawQuery, back.Fragment = query.Encode(), "note-"+string(id)
-	return r.redirect(back.String())
+	if err != nil {
+		return err
+	}
+	return r.returnTo(id, didThumb, nil)
+}
+
+// showThumbFailure has someone who is signed out sign in, and keeps their thumb for afterwards.
+func (r *pageRequest) showThumbFailure() error {
+	if id := thumb.NoteID(r.form.Get("on")); r.problem.SignedOut && id.Valid() {
+		v := r.view()
+		v.wanted.ID = id
+		return r.redirect(v.returning("/login"))
+	}
+	return r.showFailure()
+}
+
+// titled is a note that a page names.
+type titled struct {
+	ID    thumb.NoteID
+	Title string // empty if it is not known
+}
+
+func (r *pageRequest) titled(id thumb.NoteID) titled {
+	if id == "" {
+		return titled{}
+	}
+	cards, _ := extra(r, func(ctx context.Context, user thumb.UserID) ([]thumb.Card, error) {
+		return r.thumbs.Cards(ctx, user, []thumb.NoteID{id})
+	})
+	if len(cards) == 0 {
+		return titled{ID: id}
+	}
+	return titled{id, cards[0].Title}
+}
+
+// wanted is the note that a visitor has asked to thumb once they are signed in, if there is one.
+func (r *pageRequest) wanted() thumb.NoteID {
+	id, _ := thumb.ParseNoteID("thumb", cmp.Or(r.form.Get("thumb"), r.Gin.Query("thumb")))
+	return id
 }

@@ -8,11 +8,15 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/a-h/templ"
+
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
 	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 // words are the catalogue in the reader's language.
@@ -37,6 +41,18 @@ func (w words) text(key string, args ...any) string {
 	return w.catalogue.Say(w.language, fault.Message{Key: key, Args: args})
 }
 
+// forScripts is what the scripts of every page say. It is made once for each language.
+func (w words) forScripts() markup {
+	if made, found := scriptWords.Load(w.language); found {
+		return made.(markup)
+	}
+	made, _ := templ.ToGoHTML(context.Background(), w.scriptWords()) // it only writes to memory
+	scriptWords.Store(w.language, markup(made))
+	return markup(made)
+}
+
+var scriptWords sync.Map
+
 // markup returns an entry that is HTML, with its arguments escaped.
 func (w words) markup(key string, args ...any) markup {
 	return w.format(fault.Message{Key: key, Args: args})
@@ -53,6 +69,8 @@ func (w words) format(m fault.Message) markup {
 			args[i] = w.format(arg)
 		case fault.Field:
 			args[i] = w.label(arg)
+		case thumb.Time:
+			args[i] = clock(arg)
 		case fault.Code:
 			args[i] = code(string(arg))
 		default:

@@ -171,8 +171,9 @@ func TestAQueryEndsWithItsCaller(t *testing.T) {
 
 func TestExecGoesOnWhenTheServerPreparesNoMoreStatements(t *testing.T) {
 	t.Parallel()
-	s := startServer(t, "--max-prepared-stmt-count=0")
-	changed, err := openMySQL(t, s.dsn).Exec(t.Context(), "INSERT INTO thumb_journal_epochs VALUES (?)", "epoch")
+	db := openMySQL(t, startServer(t).dsn)
+	require.NoError(t, db.Read(t.Context(), func(db *gorm.DB) error { return db.Exec("SET GLOBAL max_prepared_stmt_count = 0").Error }))
+	changed, err := db.Exec(t.Context(), "INSERT INTO thumb_journal_epochs VALUES (?)", "epoch")
 	require.NoError(t, err)
 	assert.EqualValues(t, 1, changed)
 }

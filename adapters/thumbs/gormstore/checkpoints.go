@@ -10,6 +10,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/writebehind"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 type checkpointRow struct {
@@ -120,6 +121,10 @@ func (c *Checkpoints) LayOut(ctx context.Context) error {
 		}
 		return c.counters.notes.recountAll(tx)
 	})
+}
+
+func (c *Checkpoints) partitionOf(user thumb.UserID) int {
+	return writebehind.PartitionOf(user, c.partitions)
 }
 
 func (c *Checkpoints) row(db *gorm.DB, partition int) *gorm.DB {

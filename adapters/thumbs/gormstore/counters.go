@@ -10,13 +10,14 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// Counters are the tables that count rows of thumbs: by note, by day and by user.
+// Counters are the tables that count rows of thumbs: by note, day, user and folder.
 // Each batch of changes adds to them, and they can be recounted from the rows.
 type Counters struct {
-	db    *sqldb.DB
-	notes noteCounts
-	days  dayCounts
-	users userTotals
+	db      *sqldb.DB
+	notes   noteCounts
+	days    dayCounts
+	users   userTotals
+	folders folderTotals
 }
 
 // hasUserTotals is false for MySQL, since Redis knows the totals.

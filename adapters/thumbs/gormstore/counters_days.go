@@ -52,6 +52,15 @@ func (dayCounts) each(db *gorm.DB, firstDay, lastDay int64, visit func(thumb.Not
 	})
 }
 
+// sum adds up some notes' counts for each day from the first on.
+func (dayCounts) sum(db *gorm.DB, notes []thumb.NoteID, firstDay int64) (map[int64]int64, error) {
+	sums := map[int64]int64{}
+	return sums, queryInChunks(notes, func(notes []thumb.NoteID) *gorm.DB {
+		return db.Model(&dayCountRow{}).Select("day, SUM(thumb_num)").Scopes(sqldb.UseIndex("thumb_days_by_note")).
+			Where("note_id IN (?) AND day >= ?", sqldb.List(notes, sqldb.NoteID), firstDay).Group("day")
+	}, sumInto(sums))
+}
+
 // prune drops the days that the hot list no longer reaches.
 func (dayCounts) prune(tx *gorm.DB) error {
 	return tx.Where("day < ?", firstKeptDay()).Delete(&dayCountRow{}).Error

@@ -29,22 +29,28 @@ func (c *Counters) recountChanged(tx *gorm.DB, nets []thumb.NetChange) error {
 	return recountInChunks(tx, c.users, users)
 }
 
-// Recount compares every counter with the rows, and repairs those that differ.
-// It returns how many notes and users had a wrong one.
+// Recount compares every counter with the rows, and repairs those that differ. It returns
+// how many notes and users had a wrong one. It also drops the rows that are no longer needed.
 func (c *Counters) Recount(ctx context.Context) (int, error) {
 	notes, lastNotes, err := repair(ctx, c.db, c.notes, nil)
 	if err != nil {
 		return notes, err
 	}
-	if err := c.db.Write(ctx, c.days.prune); err != nil {
-		return notes, err
+	for _, prune := range []func(*gorm.DB) error{c.days.prune, c.folders.prune, pruneDismissed} {
+		if err := c.db.Write(ctx, prune); err != nil {
+			return notes, err
+		}
 	}
 	moreNotes, _, err := repair(ctx, c.db, c.days, lastNotes)
-	if err != nil || !hasUserTotals(c.db) {
+	if err != nil {
 		return notes + moreNotes, err
 	}
-	users, _, err := repair(ctx, c.db, c.users, nil)
-	return notes + moreNotes + users, err
+	users, lastUsers, err := repair(ctx, c.db, c.folders, nil)
+	if err != nil || !hasUserTotals(c.db) {
+		return notes + moreNotes + users, err
+	}
+	moreUsers, _, err := repair(ctx, c.db, c.users, lastUsers)
+	return notes + moreNotes + users + moreUsers, err
 }
 
 // counter is one table of counts, by an ID of a note or of a user.

@@ -2,6 +2,7 @@ package gormstore
 
 import (
 	"context"
+	"math"
 	"path/filepath"
 	"time"
 
@@ -154,6 +155,18 @@ func (e *Embedded) drainTo(ctx context.Context, goal writebehind.Position) (drai
 		_ = e.source.journal.trim(ctx, checkpoint) // or else the next drain does
 	}
 	return drained, err
+}
+
+// Stalled implements thumbs.Maintenance. A file has no outages.
+func (e *Embedded) Stalled() bool { return false }
+
+// ReadCurrent implements CurrentReader.
+func (e *Embedded) ReadCurrent(ctx context.Context, user thumb.UserID, read func(writebehind.Since) error) error {
+	end := func(ctx context.Context) (writebehind.Position, error) {
+		head, err := e.source.journal.head(ctx)
+		return head.Position, err
+	}
+	return writebehind.Undrained{Drainer: e.source.drainer, Overlay: e.source.overlay, End: end, Most: math.MaxInt64}.Read(ctx, user, read)
 }
 
 // Repair implements thumbs.Maintenance. It also empties the read caches, which may hold a wrong count.

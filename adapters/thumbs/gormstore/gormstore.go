@@ -22,6 +22,7 @@ type Repositories struct {
 	Journal       *Journal
 	Rankings      *Rankings
 	Roster        *Roster
+	Secrets       *Secrets
 	Server        *Server
 
 	db     *sqldb.DB
@@ -31,8 +32,9 @@ type Repositories struct {
 // New returns the repositories for users who are split over so many partitions.
 // The database's next probe creates their tables.
 func New(db *sqldb.DB, partitions int) *Repositories {
-	db.Require(sqldb.Schema{Folder: "thumbs", Versions: "thumbs_versions"})
-	r := &Repositories{db: db, Reports: &Reports{db}, Journal: &Journal{db}, Roster: &Roster{db}, Server: &Server{db}}
+	secrets := new(Secrets)
+	db.Require(sqldb.Schema{Folder: "thumbs", Versions: "thumbs_versions", Backfill: secrets.load})
+	r := &Repositories{db: db, Secrets: secrets, Reports: &Reports{db}, Journal: &Journal{db}, Roster: &Roster{db}, Server: &Server{db}}
 	r.Thumbs = newThumbs(db, partitions)
 	r.Counters = &Counters{db: db, notes: noteCounts{partitions}}
 	r.Notifications = newNotifications(db, r.Thumbs)
@@ -43,7 +45,10 @@ func New(db *sqldb.DB, partitions int) *Repositories {
 	return r
 }
 
-// ForService returns the repositories that a thumbs.Service needs.
-func (r *Repositories) ForService() thumbs.Repositories {
-	return thumbs.Repositories{Thumbs: r.Thumbs, Rankings: r.Rankings, Notifications: r.Notifications, Tombstones: r.Tombstones}
+// ForService returns the repositories that a thumbs.Service needs beside a store.
+func (r *Repositories) ForService(store CurrentReader) thumbs.Repositories {
+	return thumbs.Repositories{
+		Thumbs: r.Thumbs, Rankings: r.Rankings, Notifications: r.Notifications, Tombstones: r.Tombstones,
+		Folders: newFolders(r, store), Secrets: r.Secrets,
+	}
 }

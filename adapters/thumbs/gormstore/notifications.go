@@ -2,7 +2,8 @@ package gormstore
 
 import (
 	"context"
-	"database/sql"
+	"slices"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -22,14 +23,6 @@ type notificationRow struct {
 
 func (notificationRow) TableName() string { return "thumb_notifications" }
 
-// undoneRow is a pair whose thumb was once taken back.
-type undoneRow struct {
-	UserID thumb.UserID
-	NoteID thumb.NoteID
-}
-
-func (undoneRow) TableName() string { return "thumb_undone" }
-
 // Notifications implements thumbs.Notifications. A row holds no fans and no
 // count: both are read from the active thumbs, so neither can drift.
 type Notifications struct {
@@ -44,11 +37,20 @@ func newNotifications(db *sqldb.DB, thumbRows *Thumbs) *Notifications {
 	return n
 }
 
-// withFans selects some authors' notifications of notes that have an active thumb of
-// someone else. With EXISTS in place of the LIMIT, MySQL may choose to scan thumbs.
-func withFans(db *gorm.DB, authors ...thumb.UserID) *gorm.DB {
-	return db.Model(&notificationRow{}).Where("user_id IN (?)", sqldb.List(authors, sqldb.Int)).Where(`1 = (SELECT 1 FROM thumbs ?
-		WHERE thumbs.note_id = thumb_notifications.note_id AND thumbs.user_id <> thumb_notifications.user_id LIMIT 1)`, sqldb.IndexHint(byNote))
+// lastThumb is the time of someone else's latest active thumb on a notification's note, or NULL.
+var lastThumb = gorm.Expr(`(SELECT thumbed_at FROM thumbs ? WHERE thumbs.note_id = thumb_notifications.note_id
+	AND thumbs.user_id <> thumb_notifications.user_id ORDER BY thumbed_at DESC LIMIT 1)`, sqldb.IndexHint(byNote))
+
+// isUnread holds only while a thumb is active that came after the notification was last read.
+var isUnread = gorm.Expr("unread = 1 AND since <= ?", lastThumb)
+
+// ofAuthors selects some authors' notifications, except those that were dismissed.
+func ofAuthors(db *gorm.DB, authors ...thumb.UserID) *gorm.DB {
+	return db.Model(&notificationRow{}).Where("user_id IN (?) AND updated > dismissed", sqldb.List(authors, sqldb.Int))
+}
+
+func withFans(db *gorm.DB, author thumb.UserID) *gorm.DB {
+	return ofAuthors(db, author).Where("? IS NOT NULL", lastThumb)
 }
 
 // List implements thumbs.Notifications.
@@ -59,7 +61,7 @@ func (n *Notifications) List(ctx context.Context, author thumb.UserID, r paging.
 		if err := withFans(db, author).Count(&total).Error; err != nil {
 			return err
 		}
-		query := withFans(db, author).Scopes(pageOf(r)).Order("updated DESC, note_id DESC")
+		query := withFans(db, author).Select("note_id, updated, (?) AS unread", isUnread).Scopes(pageOf(r)).Order("updated DESC, note_id DESC")
 		if r.After != nil {
 			query = query.Where(sqldb.KeysetOf("updated", r.After.Rank, "note_id", noteArg(thumb.NoteID(r.After.ID))).Below())
 		}
@@ -93,19 +95,36 @@ func (n *Notifications) addFans(ctx context.Context, author thumb.UserID, notifi
 }
 
 // MarkRead implements thumbs.Notifications.
-func (n *Notifications) MarkRead(ctx context.Context, author thumb.UserID) error {
+func (n *Notifications) MarkRead(ctx context.Context, author thumb.UserID, upTo thumb.Time) error {
 	return n.db.Write(ctx, func(tx *gorm.DB) error {
-		return tx.Model(&notificationRow{}).Where("user_id = ? AND unread = 1", author).Update("unread", false).Error
+		return tx.Model(&notificationRow{}).Where("user_id = ? AND unread = 1 AND updated <= ?", author, upTo).Update("unread", false).Error
 	})
 }
 
-// Dismiss implements thumbs.Notifications.
+// lateThumbs is how long after a deletion another instance may still take a thumb on the note.
+const lateThumbs = thumb.Time(time.Second / time.Microsecond)
+
+var dismissExisting = sqldb.ByDialect(
+	gorm.Expr("ON DUPLICATE KEY UPDATE unread = 0, dismissed = GREATEST(updated, VALUES(dismissed))"),
+	gorm.Expr("ON CONFLICT DO UPDATE SET unread = 0, dismissed = MAX(updated, excluded.dismissed)"),
+)
+
+// Dismiss implements thumbs.Notifications. It leaves a row that hides the alerts of thumbs given until now.
 func (n *Notifications) Dismiss(ctx context.Context, author thumb.UserID, notes []thumb.NoteID) error {
-	ids := make([]sql.NullString, len(notes))
-	for i, note := range notes {
-		ids[i] = noteArg(note)
-	}
+	until := thumb.Now() + lateThumbs
+	notes = slices.DeleteFunc(slices.Clone(notes), func(note thumb.NoteID) bool { return !note.Valid() })
 	return n.db.Write(ctx, func(tx *gorm.DB) error {
-		return tx.Where("user_id = ? AND note_id IN ?", author, ids).Delete(&notificationRow{}).Error
+		_, err := execInChunks(notes, func(notes []thumb.NoteID) *gorm.DB {
+			rows := sqldb.List(notes, func(note thumb.NoteID) sqldb.Literal {
+				return sqldb.Row(sqldb.Int(author), sqldb.NoteID(note), sqldb.Int(0), sqldb.Int(0), sqldb.Int(until))
+			})
+			return tx.Exec("INSERT INTO thumb_notifications (user_id, note_id, unread, updated, dismissed) VALUES ? ?", rows, dismissExisting)
+		})
+		return err
 	})
+}
+
+// pruneDismissed follows a drain, after which no older thumb can bring those notifications back.
+func pruneDismissed(tx *gorm.DB) error {
+	return tx.Where("dismissed BETWEEN updated AND ?", thumb.Now()-thumb.Day).Delete(&notificationRow{}).Error
 }

@@ -39,8 +39,8 @@ func (n *Notifications) countUnread(ctx context.Context, authors []thumb.UserID,
 
 // countFirstUnread counts for as many of the sorted authors as one statement can, and returns the rest.
 func countFirstUnread(db *gorm.DB, authors []thumb.UserID, counts map[thumb.UserID]int) (left []thumb.UserID, err error) {
-	unread := withFans(db, authors...).Scopes(sqldb.UseIndex("thumb_notifications_unread")).
-		Select("user_id").Where("unread = 1").Order("user_id").Limit(unreadPerStatement)
+	unread := ofAuthors(db, authors...).Scopes(sqldb.UseIndex("thumb_notifications_unread")).
+		Select("user_id").Where(isUnread).Order("user_id").Limit(unreadPerStatement)
 	var last thumb.UserID
 	total := 0
 	err = sqldb.Each(db.Raw("SELECT user_id, COUNT(*) FROM (?) AS unread GROUP BY user_id", unread), func(rows *sql.Rows) error {

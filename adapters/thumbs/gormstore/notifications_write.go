@@ -9,10 +9,12 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// markUnreadAgain keeps the later date, since partitions drain in any order.
+// markUnreadAgain keeps the later date and the earlier unread thumb, since partitions drain in any order.
 var markUnreadAgain = sqldb.ByDialect(
-	gorm.Expr("ON DUPLICATE KEY UPDATE unread = 1, updated = GREATEST(updated, VALUES(updated))"),
-	gorm.Expr("ON CONFLICT DO UPDATE SET unread = 1, updated = MAX(updated, excluded.updated)"),
+	gorm.Expr("ON DUPLICATE KEY UPDATE since = IF(unread, LEAST(since, VALUES(since)), VALUES(since)), "+
+		"unread = 1, updated = GREATEST(updated, VALUES(updated))"),
+	gorm.Expr("ON CONFLICT DO UPDATE SET since = IIF(unread, MIN(since, excluded.since), excluded.since), "+
+		"unread = 1, updated = MAX(updated, excluded.updated)"),
 )
 
 // write saves the alerts that some changes raise, and records the thumbs that they take back.
@@ -23,9 +25,9 @@ func (n *Notifications) write(tx *gorm.DB, nets []thumb.NetChange) error {
 	}
 	_, err = execInChunks(alerts, func(alerts []thumb.Alert) *gorm.DB {
 		rows := sqldb.List(alerts, func(alert thumb.Alert) sqldb.Literal {
-			return sqldb.Row(sqldb.Int(alert.Author), sqldb.NoteID(alert.Note), sqldb.Int(1), sqldb.Int(alert.Time))
+			return sqldb.Row(sqldb.Int(alert.Author), sqldb.NoteID(alert.Note), sqldb.Int(1), sqldb.Int(alert.Time), thumbedAt(alert.Since).literal(tx))
 		})
-		return tx.Exec("INSERT INTO thumb_notifications (user_id, note_id, unread, updated) VALUES ? ?", rows, markUnreadAgain)
+		return tx.Exec("INSERT INTO thumb_notifications (user_id, note_id, unread, updated, since) VALUES ? ?", rows, markUnreadAgain)
 	})
 	if err != nil {
 		return err

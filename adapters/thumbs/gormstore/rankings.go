@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/maypok86/otter/v2"
+	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/thumbs"
@@ -76,6 +77,22 @@ func (r *Rankings) Top(ctx context.Context, days, limit int) ([]thumb.Score, err
 		found, err = r.laneFor(days, limit).await(ctx, days)
 	}
 	return found.scores, err
+}
+
+// Daily implements thumbs.Rankings.
+func (r *Rankings) Daily(ctx context.Context, notes []thumb.NoteID, days int) ([]thumb.DayCount, error) {
+	first := dayOf(thumb.Now()) - int64(days) + 1
+	var sums map[int64]int64
+	err := r.db.Read(ctx, func(db *gorm.DB) (err error) {
+		sums, err = r.days.sum(db, notes, first)
+		return err
+	})
+	counts := make([]thumb.DayCount, days)
+	for i := range counts {
+		day := first + int64(i)
+		counts[i] = thumb.DayCount{Day: thumb.Time(day) * thumb.Day, Thumbs: sums[day]}
+	}
+	return counts, err
 }
 
 // laneWidths sort windows into lanes by their days, so that a narrow one never waits for a wide one.

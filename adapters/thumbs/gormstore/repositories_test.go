@@ -3,6 +3,7 @@ package gormstore
 import (
 	"database/sql"
 	"errors"
+	"math"
 	"strings"
 	"testing"
 
@@ -40,7 +41,7 @@ func TestANotificationFollowsFirstThumbsOfOthers(t *testing.T) {
 		want := thumb.Notification{Note: "tea", Latest: []thumb.Fan{{User: 1, Time: now + 2}}, Count: 1, Updated: now + 2}
 		require.Equal(t, []thumb.Notification{want}, list())
 
-		require.NoError(t, repos.Notifications.MarkRead(ctx, author))
+		require.NoError(t, repos.Notifications.MarkRead(ctx, author, math.MaxInt64))
 		drain(t, repos, change(1, "tea", now+2, false))
 		assert.Empty(t, list(), "only the author's thumb is left")
 		drain(t, repos, change(1, "tea", now+4, true))
@@ -153,7 +154,7 @@ func TestNoRequestScansATableInSQLite(t *testing.T) {
 	must(repos.Notifications.CountUnread(ctx, author))
 	must(repos.Tombstones.Due(ctx, thumb.Now()))
 	require.NoError(t, errors.Join(
-		repos.Notifications.MarkRead(ctx, author), repos.Notifications.Dismiss(ctx, author, notes),
+		repos.Notifications.MarkRead(ctx, author, math.MaxInt64), repos.Notifications.Dismiss(ctx, author, notes),
 		repos.Tombstones.Postpone(ctx, thumbs.Tombstone{User: 1}),
 		repos.Tombstones.Erase(ctx, 1), repos.Tombstones.Delete(ctx, []thumb.UserID{1}, thumb.Now()),
 	))

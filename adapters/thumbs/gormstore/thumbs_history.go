@@ -5,13 +5,14 @@ import (
 	"database/sql"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// History pages through a user's favourites, latest first, without counts.
+// History pages through a user's favourites, without counts.
 func (t *Thumbs) History(ctx context.Context, user thumb.UserID, r paging.Request) (page paging.Page[thumb.Favourite], err error) {
 	err = t.db.Read(ctx, func(db *gorm.DB) error {
 		page, err = t.history(db, user, r)
@@ -20,23 +21,34 @@ func (t *Thumbs) History(ctx context.Context, user thumb.UserID, r paging.Reques
 	return page, err
 }
 
-// history is plain SQL, because GORM's query builder would add a tenth to its cost.
-func (t *Thumbs) history(db *gorm.DB, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
-	theirs := gorm.Expr("user_id = ?", user)
+// pageByTime fetches the rows of a page of favourites from a table and its conditions.
+// It is plain SQL, because GORM's query builder would add a tenth to its cost.
+func pageByTime(db *gorm.DB, user thumb.UserID, rows clause.Expression, r paging.Request) ([]thumb.Favourite, error) {
 	if r.After != nil {
 		last := sqldb.KeysetOf("thumbed_at", thumbedAt(r.After.Rank), "note_id", noteArg(thumb.NoteID(r.After.ID)))
-		theirs = gorm.Expr("user_id = ? AND ?", user, last.Below())
+		past := last.Below()
+		if r.Ascending {
+			past = last.Above()
+		}
+		rows = gorm.Expr("? AND ?", rows, past)
+	}
+	query := "SELECT note_id, thumbed_at FROM ? ORDER BY thumbed_at DESC, note_id DESC LIMIT ? OFFSET ?"
+	if r.Ascending {
+		query = "SELECT note_id, thumbed_at FROM ? ORDER BY thumbed_at, note_id LIMIT ? OFFSET ?"
 	}
 	found := make([]thumb.Favourite, 0, r.Limit())
-	query := db.Raw("SELECT note_id, thumbed_at FROM thumbs ? WHERE ? ORDER BY thumbed_at DESC, note_id DESC LIMIT ? OFFSET ?",
-		sqldb.IndexHint(byUser), theirs, sqldb.Int(r.Limit()), sqldb.Int(r.Skip))
 	var f thumb.Favourite
 	f.Thumb.User = user
-	err := sqldb.Each(query, func(rows *sql.Rows) error {
+	err := sqldb.Each(db.Raw(query, rows, sqldb.Int(r.Limit()), sqldb.Int(r.Skip)), func(rows *sql.Rows) error {
 		err := rows.Scan((*string)(&f.Thumb.Note), (*thumbedAt)(&f.Thumb.Time))
 		found = append(found, f)
 		return err
 	})
+	return found, err
+}
+
+func (t *Thumbs) history(db *gorm.DB, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error) {
+	found, err := pageByTime(db, user, gorm.Expr("thumbs ? WHERE user_id = ?", sqldb.IndexHint(byUser), user), r)
 	var sizes map[thumb.UserID]int64
 	if err == nil && !r.NoTotal {
 		sizes, err = t.sizes(db, []thumb.UserID{user})

@@ -56,10 +56,12 @@ func (t *Tombstones) Due(ctx context.Context, now thumb.Time) ([]thumbs.Tombston
 // Erase implements thumbs.Tombstones.
 func (t *Tombstones) Erase(ctx context.Context, user thumb.UserID) error {
 	return t.db.Write(ctx, func(tx *gorm.DB) error {
-		if err := tx.Where("user_id = ?", user).Delete(&notificationRow{}).Error; err != nil {
-			return err
+		for _, table := range []string{"thumb_notifications", "thumb_undone", "thumb_filings", "thumb_folders"} {
+			if err := tx.Exec("DELETE FROM ? WHERE user_id = ?", clause.Table{Name: table}, user).Error; err != nil {
+				return err
+			}
 		}
-		return tx.Where("user_id = ?", user).Delete(&undoneRow{}).Error
+		return nil
 	})
 }
 

@@ -13,7 +13,7 @@ type writer struct {
 	notifications *Notifications
 }
 
-// apply writes a batch of changes: the rows, their counters and their
+// apply writes a batch of changes: the rows, their counters, filings and
 // notifications. The caller has locked the checkpoint.
 func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 	nets := thumb.Fold(changes)
@@ -27,6 +27,9 @@ func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 		err = w.counters.recountChanged(tx, nets)
 	}
 	if err != nil {
+		return err
+	}
+	if err := settleFilings(tx, nets); err != nil {
 		return err
 	}
 	return w.notifications.write(tx, nets)

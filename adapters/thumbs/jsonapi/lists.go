@@ -2,7 +2,6 @@ package jsonapi
 
 import (
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
-	"github.com/thumbnote/thumbnote/adapters/thumbs/csvfile"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -12,7 +11,11 @@ func (a api) favourites(r *httpapi.Request) (httpapi.Fields, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := a.thumbs.Favourites(r, r.Caller.ID, query.Get("q"), asked)
+	filter, err := query.Filter()
+	if err != nil {
+		return nil, err
+	}
+	found, err := a.thumbs.FilterFavourites(r, r.Caller.ID, filter, asked)
 	prefetch(found.Records)
 	return httpapi.PageOf(found, err, func(o *httpapi.Object, f thumb.Favourite) {
 		if f.Note == nil {
@@ -26,24 +29,6 @@ func (a api) favourites(r *httpapi.Request) (httpapi.Fields, error) {
 	})
 }
 
-// export makes the file whole before it sends any, so that a failure is an error and not a short file.
-func (a api) export(r *httpapi.Request) error {
-	file, err := a.downloads.Begin(r.Caller.ID)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	rows := csvfile.NewFavouritesWriter(file)
-	if err := a.thumbs.EachFavourite(r, r.Caller.ID, rows.Write); err != nil {
-		return err
-	}
-	if err := rows.Flush(); err != nil {
-		return err
-	}
-	r.Download("favourites.csv", "text/csv; charset=utf-8", file.Since(0))
-	return nil
-}
-
 func (a api) hot(r *httpapi.Request) (httpapi.Fields, error) {
 	asked, query, err := r.Page()
 	if err != nil {
@@ -54,7 +39,10 @@ func (a api) hot(r *httpapi.Request) (httpapi.Fields, error) {
 		return nil, err
 	}
 	found, err := a.thumbs.Hot(r, r.Caller.ID, days, asked)
-	return httpapi.PageOf(found, err, (*httpapi.Object).Card)
+	return httpapi.PageOf(found, err, func(o *httpapi.Object, hot thumb.HotCard) {
+		o.Card(hot.Card)
+		o.Int("hotNum", hot.Thumbs)
+	})
 }
 
 func (a api) fans(r *httpapi.Request) (httpapi.Fields, error) {

@@ -1,6 +1,8 @@
 package jsonapi
 
 import (
+	"bytes"
+
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -28,5 +30,22 @@ func (a api) notifications(r *httpapi.Request) (httpapi.Fields, error) {
 func (a api) unread(r *httpapi.Request) (int, error) { return a.thumbs.Unread(r, r.Caller.ID) }
 
 func (a api) markRead(r *httpapi.Request) (bool, error) {
-	return true, a.thumbs.MarkRead(r, r.Caller.ID)
+	var upTo *string
+	if len(bytes.TrimSpace(r.Body)) > 0 {
+		body, err := httpapi.Bind[struct {
+			UpTo *string `json:"upTo"`
+		}](r)
+		if err != nil {
+			return false, err
+		}
+		upTo = body.UpTo
+	}
+	if upTo == nil {
+		return true, a.thumbs.MarkRead(r, r.Caller.ID)
+	}
+	last, err := httpapi.Time("upTo", *upTo)
+	if err != nil {
+		return false, err
+	}
+	return true, a.thumbs.MarkReadUpTo(r, r.Caller.ID, last)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -12,14 +13,23 @@ import (
 const maxStatusNotes = 100
 
 type thumbBody struct {
-	NoteID   string `json:"noteId"`
-	HasThumb *bool  `json:"hasThumb"`
+	NoteID   string     `json:"noteId"`
+	HasThumb *bool      `json:"hasThumb"`
+	Undo     thumb.Undo `json:"undo"`
 }
 
 type stateView struct {
 	NoteID   thumb.NoteID `json:"noteId"`
 	HasThumb bool         `json:"hasThumb"`
 	ThumbNum int64        `json:"thumbNum"`
+}
+
+func stateOf(card thumb.Card) stateView { return stateView{card.ID, card.On, card.Count} }
+
+type resultView struct {
+	stateView
+	Changed bool       `json:"changed"`
+	Undo    thumb.Undo `json:"undo,omitempty"`
 }
 
 var (
@@ -35,16 +45,13 @@ func said(on bool) messages.Text {
 	return removed
 }
 
-func (a api) readPair(r *httpapi.Request) (thumb.Pair, *bool, error) {
+func (a api) readPair(r *httpapi.Request) (thumb.Pair, thumbBody, error) {
 	body, err := httpapi.Bind[thumbBody](r)
 	if err != nil {
-		return thumb.Pair{}, nil, err
+		return thumb.Pair{}, body, err
 	}
 	note, err := thumb.ParseNoteID("noteId", body.NoteID)
-	if err != nil {
-		return thumb.Pair{}, nil, err
-	}
-	return thumb.Pair{User: r.Caller.ID, Note: note}, body.HasThumb, nil
+	return thumb.Pair{User: r.Caller.ID, Note: note}, body, err
 }
 
 func (a api) toggle(r *httpapi.Request) (bool, error) {
@@ -57,24 +64,26 @@ func (a api) toggle(r *httpapi.Request) (bool, error) {
 	return on, err
 }
 
-func (a api) set(r *httpapi.Request) (stateView, error) {
-	pair, on, err := a.readPair(r)
-	if err != nil {
-		return stateView{}, err
+func (a api) set(r *httpapi.Request) (resultView, error) {
+	pair, body, err := a.readPair(r)
+	var result thumbs.Result
+	switch {
+	case err != nil:
+	case body.HasThumb == nil:
+		err = fault.Missing("hasThumb")
+	case body.Undo == "":
+		result, err = a.thumbs.Put(r, pair, *body.HasThumb)
+	case *body.HasThumb:
+		result, err = a.thumbs.Restore(r, pair, body.Undo)
+	default:
+		err = fault.Newf(fault.Invalid, "undo.off", "%s goes only with %s", fault.Field("undo"), fault.Code("hasThumb: true"))
 	}
-	if on == nil {
-		return stateView{}, fault.Missing("hasThumb")
-	}
-	state, err := a.thumbs.Set(r, pair, *on)
-	r.Message = said(state.On)
-	return stateView{pair.Note, state.On, state.Count}, err
+	r.Message = said(result.On)
+	return resultView{stateView{pair.Note, result.On, result.Count}, result.Changed, result.Undo}, err
 }
 
-func (a api) status(r *httpapi.Request) ([]stateView, error) {
-	query, err := r.Query()
-	if err != nil {
-		return nil, err
-	}
+// askedNotes reads noteIds, which has commas between them and may be repeated.
+func askedNotes(query httpapi.Query) ([]thumb.NoteID, error) {
 	if query.Get("noteIds") == "" {
 		return nil, fault.Missing("noteIds")
 	}
@@ -82,16 +91,22 @@ func (a api) status(r *httpapi.Request) ([]stateView, error) {
 	if len(texts) > maxStatusNotes {
 		return nil, fault.Newf(fault.Invalid, "thumb.tooManyNotes", "%s must name at most %d notes", fault.Field("noteIds"), maxStatusNotes)
 	}
-	ids := make([]thumb.NoteID, len(texts))
-	for i, text := range texts {
-		if ids[i], err = thumb.ParseNoteID("noteIds", text); err != nil {
-			return nil, err
-		}
+	return httpapi.NoteIDs("noteIds", texts)
+}
+
+func (a api) status(r *httpapi.Request) ([]stateView, error) {
+	query, err := r.Query()
+	if err != nil {
+		return nil, err
+	}
+	ids, err := askedNotes(query)
+	if err != nil {
+		return nil, err
 	}
 	cards, err := a.thumbs.Cards(r, r.Caller.ID, ids)
 	states := make([]stateView, len(cards))
 	for i, card := range cards {
-		states[i] = stateView{card.ID, card.On, card.Count}
+		states[i] = stateOf(card)
 	}
 	return states, err
 }

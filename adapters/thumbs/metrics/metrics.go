@@ -87,3 +87,9 @@ func (m *Thumbs) WatchStore(name string, failure func() error) {
 		return 1
 	})
 }
+
+// WatchStreams reports how many streams of live counts are open.
+func (m *Thumbs) WatchStreams(open func() int) {
+	options := prometheus.GaugeOpts{Name: "thumbnote_open_streams", Help: "Streams of live counts that are open."}
+	promauto.With(m.Registry).NewGaugeFunc(options, func() float64 { return float64(open()) })
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -116,13 +117,20 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 		return err
 	}
 	p.metrics.BatchSize.Observe(float64(n))
-	generation, answered := reply[0].(int64), false
+	generation, lines, answered := reply[0].(int64), reply[3].(string), false
 	for i := range results {
 		code := reply[4+i].(int64)
 		results[i] = applied{lacks: max(-code, 0), generation: generation}
 		if code >= 0 {
 			results[i].Outcome = thumb.Outcome{State: thumb.State{On: code&1 != 0, Count: code >> 3}, Changed: code&2 != 0, Full: code&4 != 0}
 			answered = true
+		}
+		if results[i].Changed {
+			var line string
+			line, lines, _ = strings.Cut(lines, "\n")
+			if changed, _ := writebehind.ParseThumb(commands[i].User, line[1:]); !results[i].On {
+				results[i].Removed = changed.Time
+			}
 		}
 	}
 	results[0].led = n > 1

@@ -18,6 +18,8 @@ const (
 	durableInMySQL = "mysql" // by an insert into the journal
 )
 
+var unknownDurability = &thumbs.Durability{Way: durableInMySQL, Reason: fault.Messagef("durability.unknown", "Redis has not answered yet")}
+
 // detectDurability decides whether a script's reply means that its changes will survive.
 func (p *partition) detectDurability(ctx context.Context, server *redis.Client, info *redis.InfoCmd) (thumbs.Durability, error) {
 	if p.options.Trust {

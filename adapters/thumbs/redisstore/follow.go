@@ -20,7 +20,7 @@ func (s source) Follow(ctx context.Context, after []int64) []writebehind.Tail {
 	pipeline := s.client().Pipeline()
 	for i, p := range s.partitions {
 		if s.pairing.Err() == nil && p.breaker.Err() == nil {
-			calls[i] = p.followCall(after[i])
+			calls[i] = p.followCall(after[i], false)
 			replies[i] = followScript.EvalSha(ctx, pipeline, calls[i].keys, calls[i].args...)
 		}
 	}
@@ -40,14 +40,14 @@ func (s source) Follow(ctx context.Context, after []int64) []writebehind.Tail {
 
 // Follow implements writebehind.FollowedLog.
 func (l changeLog) Follow(ctx context.Context, after int64) writebehind.Tail {
-	c := l.p.followCall(after)
+	c := l.p.followCall(after, false)
 	tail, _ := run(ctx, l.p, readTimeout, followScript, c, c.tail)
 	return tail
 }
 
-func (p *partition) followCall(after int64) call {
-	c := p.newCall(0, 2)
-	c.add(after, writebehind.MaxTail)
+func (p *partition) followCall(after int64, partly bool) call {
+	c := p.newCall(0, 3)
+	c.add(after, writebehind.MaxTail, partly)
 	return c
 }
 

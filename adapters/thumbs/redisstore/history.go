@@ -43,7 +43,10 @@ func (p *partition) runPages(ctx context.Context, asked []pageAsked, results []p
 	for i, a := range asked {
 		user := a.user.String()
 		c.keys = append(c.keys, p.indexKey(user))
-		users[i], limits[i], starts[i] = user, a.request.Limit(), a.request.Skip
+		users[i], limits[i], starts[i] = user, -a.request.Limit(), a.request.Skip
+		if a.request.Ascending {
+			limits[i] = a.request.Limit()
+		}
 		if after := a.request.After; after != nil {
 			starts[i] = "(" + timeText(thumb.Time(after.Rank)) + after.ID
 		}

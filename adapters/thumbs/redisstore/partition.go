@@ -12,7 +12,6 @@ import (
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/application/writebehind"
-	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -29,13 +28,14 @@ const (
 // A partition is the keys under one hash tag, with one checkpoint in MySQL.
 type partition struct {
 	*Store
-	part    int
-	prefix  string
-	own     []string // the keys that every script takes first
-	log     *zap.Logger
-	breaker *breaker.Breaker
-	journal *writebehind.Journal
-	drainer *writebehind.Drainer // the journal's
+	part      int
+	prefix    string
+	own       []string // the keys that every script takes first
+	log       *zap.Logger
+	breaker   *breaker.Breaker
+	journal   *writebehind.Journal
+	drainer   *writebehind.Drainer // the journal's
+	undrained writebehind.Undrained
 
 	durability atomic.Pointer[thumbs.Durability]
 	clock      atomic.Int64 // Redis's clock, less the time since started
@@ -56,7 +56,7 @@ func newPartition(s *Store, part int, tag string) *partition {
 	for _, name := range []string{"meta", "log", "counts", "counts:idle", "users"} {
 		p.own = append(p.own, p.prefix+name)
 	}
-	p.durability.Store(&thumbs.Durability{Way: durableInMySQL, Reason: fault.Messagef("durability.unknown", "Redis has not answered yet")})
+	p.durability.Store(unknownDurability)
 	p.commands = batch.NewOnce(callsPerScript, p.runCommands)
 	p.lookups = batch.New(callsPerScript/4, p.runLookups)
 	p.pages = batch.New(callsPerScript/4, p.runPages)
@@ -71,6 +71,7 @@ func (p *partition) openJournal() {
 		Checkpoints: p.db.Checkpoints, Leases: p.pairing, Monitor: metrics.DrainMonitor{Metrics: p.metrics, Log: p.log},
 	}, changeLog{p}, p.db.Journal)
 	p.drainer = p.journal.Drainer
+	p.undrained = p.newUndrained()
 }
 
 func (p *partition) drain(ctx context.Context) (int, error) {
@@ -83,6 +84,9 @@ func (p *partition) drain(ctx context.Context) (int, error) {
 }
 
 func (p *partition) durable() bool { return p.durability.Load().Way == durableInRedis }
+
+// journaled reports whether MySQL is known to get every change before its reply.
+func (p *partition) journaled() bool { return !p.durable() && p.durability.Load() != unknownDurability }
 
 func (p *partition) metaKey() string { return p.own[0] }
 func (p *partition) logKey() string  { return p.own[1] }

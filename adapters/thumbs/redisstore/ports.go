@@ -24,7 +24,7 @@ type Database struct {
 type ThumbReader interface {
 	// States answers notes[i] at i, with the counts of one partition.
 	States(ctx context.Context, partition int, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error)
-	// History pages through a user's favourites, latest first, without counts.
+	// History pages through a user's favourites, without counts.
 	History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], error)
 	// Histories returns the first thumbs of some users, by user and then by time.
 	Histories(ctx context.Context, users []thumb.UserID, limit int) ([]thumb.Thumb, error)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -16,13 +17,11 @@ type source struct{ *Store }
 // missing even then, such as a large history that is still loading, has no
 // undrained change, so MySQL's answer for it is exact.
 //
-// If Redis has not answered, MySQL must answer for all. It is first given what the journal holds.
+// If Redis has not answered, MySQL must answer for all.
 func readThrough[T interface{ missed() *miss }](ctx context.Context, p *partition, read func() (T, error)) (found T, answered bool, err error) {
 	found, err = writebehind.InEpoch(ctx, p.drainer, read)
 	if err != nil {
-		p.metrics.Fallbacks.Inc()
-		_, err = p.journal.Drain(ctx)
-		return found, false, err
+		return found, false, p.fallBack(ctx)
 	}
 	missed := found.missed()
 	if missed == nil {
@@ -35,6 +34,17 @@ func readThrough[T interface{ missed() *miss }](ctx context.Context, p *partitio
 		}
 	}
 	return found, true, nil
+}
+
+// fallBack prepares MySQL to answer without Redis, by giving it what the journal holds.
+// The changes of a durable Redis are in no journal, so the answer is then stale.
+func (p *partition) fallBack(ctx context.Context) error {
+	p.metrics.Fallbacks.Inc()
+	if !p.journaled() {
+		thumbs.MarkStale(ctx)
+	}
+	_, err := p.journal.Drain(ctx)
+	return err
 }
 
 type lookup struct {

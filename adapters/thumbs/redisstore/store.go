@@ -10,6 +10,7 @@ package redisstore
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -160,6 +161,11 @@ func (s *Store) ApplyAll(ctx context.Context, commands []thumb.Command) ([]thumb
 // Drain implements thumbs.Maintenance. Without Redis it still applies the journal.
 func (s *Store) Drain(ctx context.Context) (int, error) {
 	return s.sum(func(p *partition) (int, error) { return p.drain(ctx) })
+}
+
+// Stalled implements thumbs.Maintenance.
+func (s *Store) Stalled() bool {
+	return slices.ContainsFunc(s.partitions, func(p *partition) bool { return p.breaker.Err() != nil && !p.journaled() })
 }
 
 // Verify compares each log with its checkpoint. Call it every second while the drain is off. It

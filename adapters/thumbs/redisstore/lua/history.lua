@@ -2,7 +2,7 @@
 -- time, in 16 digits, followed by its note, all at one score, so its order is the list's.
 --
 -- KEYS: each call's index.
--- ARGV: n users; n limits; and n starts: a rank, or '(' and a member to pass.
+-- ARGV: n users; n limits, negative to read from the latest down; and n starts: a rank, or '(' and a member to pass.
 -- Returns the generation and the log's position, then a text for each call: the size
 -- of the history, or -1 if it is not cached, followed by the page's members.
 if not open then return STALE end
@@ -10,12 +10,12 @@ persist(false)
 local n = #KEYS - 5
 local known, reply = cached(2, n + 1), {generation, whole(seq)}
 for i = 1, n do
-  local index, limit, start = KEYS[5 + i], ARGV[1 + n + i], ARGV[1 + 2 * n + i]
+  local index, limit, start = KEYS[5 + i], tonumber(ARGV[1 + n + i]), ARGV[1 + 2 * n + i]
   reply[2 + i] = '-1'
   if known[i] then
-    local rank = tonumber(start)
-    local page = rank and call('ZREVRANGE', index, start, whole(rank + limit - 1))
-      or call('ZREVRANGEBYLEX', index, start, '-', 'LIMIT', '0', limit)
+    local rank, range, size = tonumber(start), limit < 0 and 'ZREVRANGE' or 'ZRANGE', math.abs(limit)
+    local page = rank and call(range, index, start, whole(rank + size - 1))
+      or call(range .. 'BYLEX', index, start, limit < 0 and '-' or '+', 'LIMIT', '0', whole(size))
     reply[2 + i] = whole(call('ZCARD', index)) .. ' ' .. table.concat(page, ' ')
   end
 end

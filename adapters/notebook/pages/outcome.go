@@ -1,0 +1,137 @@
+package pages
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// deed is what a form did. It travels in the address of the page that follows, which confirms it.
+type deed string
+
+const (
+	didThumb  deed = "thumb"
+	didRemove deed = "remove"
+	didFile   deed = "file"   // one note, by the form of its folders
+	didAdd    deed = "add"    // several to a folder
+	didUnfile deed = "unfile" // several from a folder
+)
+
+// outcomeFields are those that returnTo adds to an address. toast.js removes them too.
+var outcomeFields = []string{"did", "note", "undo", "folder", "count"}
+
+// outcome is a deed, with the names by which a page confirms it.
+type outcome struct {
+	Deed    deed
+	Note    thumb.NoteID
+	Title   string // empty if the user cannot see the note
+	Undo    thumb.Undo
+	Removed thumb.Favourite // what Undo puts back
+	Folders []string
+	Count   int
+}
+
+// returnTo sends the browser back to a note on the page that a form came from, and tells that page what was done.
+func (r *pageRequest) returnTo(note thumb.NoteID, did deed, details url.Values) error {
+	back := withoutOutcome(r.next())
+	query := back.Query()
+	query.Set("did", string(did))
+	query.Set("note", string(note))
+	for field := range details {
+		if value := details.Get(field); value != "" {
+			query.Set(field, value)
+		}
+	}
+	back.RawQuery, back.Fragment = query.Encode(), "note-"+string(note)
+	return r.redirect(back.String())
+}
+
+func withoutOutcome(address *url.URL) *url.URL {
+	if !strings.Contains(address.RawQuery, "did=") {
+		return address
+	}
+	query := address.Query()
+	for _, field := range outcomeFields {
+		query.Del(field)
+	}
+	return &url.URL{Path: address.Path, RawQuery: query.Encode()}
+}
+
+// readOutcome returns what the address says was done, if the stores bear it out. An address can be old, or someone else's.
+func (r *pageRequest) readOutcome() outcome {
+	if r.user.ID == thumb.Anyone || !strings.Contains(r.Gin.Request.URL.RawQuery, "did=") {
+		return outcome{}
+	}
+	done, err := extra(r, func(ctx context.Context, user thumb.UserID) (outcome, error) {
+		note, err := thumb.ParseNoteID("note", r.Gin.Query("note"))
+		if err != nil {
+			return outcome{}, err
+		}
+		return r.confirm(ctx, thumb.Pair{User: user, Note: note}, deed(r.Gin.Query("did")))
+	})
+	if err != nil {
+		return outcome{}
+	}
+	return done
+}
+
+func (r *pageRequest) confirm(ctx context.Context, pair thumb.Pair, did deed) (outcome, error) {
+	cards, err := r.thumbs.Cards(ctx, pair.User, []thumb.NoteID{pair.Note})
+	done := outcome{Deed: did, Note: pair.Note}
+	var card thumb.Card
+	if len(cards) > 0 {
+		card, done.Title = cards[0], cards[0].Title
+	}
+	switch {
+	case err != nil:
+	case did == didThumb && card.On:
+		return done, nil
+	case did == didRemove && !card.On:
+		undo := thumb.Undo(r.Gin.Query("undo"))
+		if removed, err := r.thumbs.Removed(pair, undo); err == nil {
+			done.Undo, done.Removed = undo, thumb.Favourite{Thumb: removed, Card: card}
+		}
+		return done, nil
+	case did == didFile && card.On:
+		folders, err := r.thumbs.Folders(ctx, pair.User, pair.Note)
+		for _, folder := range folders {
+			if folder.Holds {
+				done.Folders = append(done.Folders, folder.Name)
+			}
+		}
+		return done, err
+	case did == didAdd || did == didUnfile:
+		folders, listErr := r.thumbs.FolderNames(ctx, pair.User)
+		folder, findErr := folders.Find(thumb.FolderID(r.Gin.Query("folder")))
+		count, countErr := strconv.Atoi(r.Gin.Query("count"))
+		done.Folders, done.Count = []string{folder.Name}, count
+		return done, cmp.Or(listErr, findErr, countErr)
+	}
+	return outcome{}, err
+}
+
+// confirmation words an outcome.
+func (w words) confirmation(done outcome) markup {
+	folders := strings.Join(done.Folders, w.text("notifications.comma"))
+	switch {
+	case done.Deed == didThumb:
+		return w.markup("did.thumb", done.Title)
+	case done.Deed == didRemove && done.Title == "":
+		return w.markup("favourites.removed")
+	case done.Deed == didRemove:
+		return w.markup("did.remove", done.Title)
+	case done.Deed == didFile && folders == "":
+		return w.markup("did.fileNowhere", done.Title)
+	case done.Deed == didFile, done.Deed == didAdd && done.Count == 1 && done.Title != "":
+		return w.markup("did.file", done.Title, folders)
+	case done.Deed == didAdd:
+		return w.markup("did.add", done.Count, folders)
+	case done.Count == 1 && done.Title != "":
+		return w.markup("did.unfileOne", done.Title, folders)
+	}
+	return w.markup("did.unfile", done.Count, folders)
+}

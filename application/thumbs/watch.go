@@ -1,0 +1,114 @@
+package thumbs
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+const (
+	// watchEvery leaves a quarter of a second for the reads and the network.
+	watchEvery = 750 * time.Millisecond
+	// watchEveryInOutage spares the database, which then answers each watch by itself.
+	watchEveryInOutage = 4 * watchEvery
+	// watchPhases spreads the watches over their period. Those of one phase share their round trips.
+	watchPhases = 10
+)
+
+// Watch finds what has changed for one viewer: on some notes, and in their unread count. It reads
+// from memory at intervals, so it costs the same however many thumbs arrive between two reads.
+type Watch struct {
+	service *Service
+	viewer  thumb.UserID
+	notes   []thumb.NoteID
+	phase   time.Duration
+	every   time.Duration
+
+	// What the viewer has been told:
+	states   map[thumb.NoteID]thumb.State
+	activity uint64
+	unread   int
+	stale    bool
+}
+
+// Update is what has changed since the last one. The first has everything.
+type Update struct {
+	// Stale says whether the states may lack acknowledged changes. When it changes, all states follow.
+	Stale  *bool
+	Cards  []thumb.Card
+	Unread *int
+}
+
+// Watch begins to watch some notes for a viewer, who may be thumb.Anyone.
+func (s *Service) Watch(viewer thumb.UserID, notes []thumb.NoteID) *Watch {
+	w := &Watch{service: s, viewer: viewer, phase: rand.N[time.Duration](watchPhases) * watchEvery / watchPhases, unread: -1}
+	for _, note := range notes {
+		if !slices.Contains(w.notes, note) {
+			w.notes = append(w.notes, note)
+		}
+	}
+	return w
+}
+
+// Wait is how long it is until the next Poll.
+func (w *Watch) Wait() time.Duration {
+	now := time.Now()
+	return now.Add(-w.phase).Truncate(watchEvery).Add(w.phase + w.every).Sub(now)
+}
+
+// Poll returns what has changed. It tells nothing of a note while the viewer may not see it.
+func (w *Watch) Poll(ctx context.Context) (update Update, err error) {
+	flagged, stale := withStaleFlag(ctx)
+	cards, err := w.read(flagged)
+	if err != nil {
+		return update, err
+	}
+	if stale.Load() {
+		MarkStale(ctx)
+	}
+	if stale.Load() != w.stale {
+		w.stale, w.states, update.Stale = stale.Load(), nil, new(stale.Load())
+	}
+	for _, card := range cards {
+		if told, found := w.states[card.ID]; !found || told != card.State {
+			update.Cards = append(update.Cards, card)
+		}
+	}
+	if update.Cards != nil || len(cards) != len(w.states) {
+		w.states = make(map[thumb.NoteID]thumb.State, len(cards))
+		for _, card := range cards {
+			w.states[card.ID] = card.State
+		}
+	}
+	if w.viewer != thumb.Anyone {
+		// Counts go on without the database.
+		if unread, err := w.service.Unread(ctx, w.viewer); err == nil && unread != w.unread {
+			w.unread, update.Unread = unread, &unread
+		}
+	}
+	return update, nil
+}
+
+// read asks for the viewer's own thumbs only if they may have changed. Those of all
+// watches would not fit in the read cache.
+func (w *Watch) read(ctx context.Context) ([]thumb.Card, error) {
+	cards, err := w.service.cards(ctx, w.viewer, thumb.Anyone, w.notes)
+	activity, known := w.service.store.Activity(w.viewer)
+	w.every = watchEvery
+	if !known && len(cards) > 0 {
+		w.every = watchEveryInOutage
+	}
+	unchanged := known && activity == w.activity
+	for i, card := range cards {
+		told, found := w.states[card.ID]
+		cards[i].On, unchanged = told.On, unchanged && found
+	}
+	w.activity = activity
+	if err != nil || unchanged || w.viewer == thumb.Anyone {
+		return cards, err
+	}
+	return w.service.Cards(ctx, w.viewer, w.notes)
+}

@@ -1,0 +1,30 @@
+// The messages that come and go at the foot of a page.
+
+import { element } from "./dom.js";
+
+const toast = element("#toast", HTMLElement);
+let timer = 0;
+
+/**
+ * Shows a message. One with a link, a button or bad news stays longer.
+ * @param {(Node | string)[]} parts
+ */
+export function say(parts, bad = false) {
+  toast.replaceChildren(...parts);
+  toast.classList.toggle("bad", bad);
+  hideAfter(bad || toast.querySelector("a, button") ? 10_000 : 4000);
+}
+
+/** @param {number} ms */
+function hideAfter(ms) {
+  clearTimeout(timer);
+  timer = setTimeout(() => (toast.matches(":hover, :focus-within") ? hideAfter(1000) : toast.replaceChildren()), ms);
+}
+
+// The server has confirmed a form. A reload is not to confirm it again.
+const address = new URL(location.href);
+if (address.searchParams.has("did")) {
+  say([...toast.childNodes]);
+  for (const field of ["did", "note", "undo", "folder", "count"]) address.searchParams.delete(field);
+  history.replaceState(null, "", address);
+}

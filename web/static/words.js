@@ -1,0 +1,7 @@
+// What the scripts say, in the page's language.
+
+import { element } from "./dom.js";
+
+/** @typedef {"failed" | "unconfirmed" | "offline" | "signedOut" | "login" | "stale" | "undo" | "file" | "unread"} Word */
+
+export const words = /** @type {Record<Word, string>} */ (element("#script-words", HTMLTemplateElement).dataset);
