@@ -22,7 +22,10 @@ import (
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
-func init() { openapi3filter.RegisterBodyDecoder("application/zip", openapi3filter.FileBodyDecoder) }
+func init() {
+	openapi3filter.RegisterBodyDecoder("application/zip", openapi3filter.FileBodyDecoder)
+	openapi3filter.RegisterBodyDecoder(e2e.EventStream, openapi3filter.PlainBodyDecoder)
+}
 
 // loadDescription fetches the OpenAPI file that the server serves.
 func (f fixture) loadDescription(t *testing.T) *openapi3.T {
@@ -130,7 +133,7 @@ func TestOpenAPIDescribesTheRealReplies(t *testing.T) {
 			call(tourStep{user: f.Anonymous(), route: route}, "Origin", strangeOrigin)
 			call(tourStep{user: f.Anonymous(), route: route, body: strings.Repeat(" ", map[bool]int{false: 1<<20 + 1}[method == http.MethodGet])})
 			if operation.RequestBody != nil || operation.Parameters != nil {
-				call(tourStep{user: f.admin, route: route + "?%zz"}).FailsWith(t, http.StatusBadRequest, "")
+				call(tourStep{user: f.admin, route: route + "?%zz", body: "{"}).FailsWith(t, http.StatusBadRequest, "")
 			}
 		}
 	}

@@ -39,11 +39,18 @@ func (f fixture) userTour() []tourStep {
 		{bo, "GET /api/note/thumb/export", nil, 0},
 		{bo, "GET /api/note/thumb/users?noteId=" + n[0], nil, 403},
 		{bo, "GET /api/note/thumb/users?noteId=" + n[2], nil, 404},
+		{bo, fmt.Sprintf("GET /api/note/thumb/stream?noteIds=%s&userId=%d", strings.Join(n, ","), bo.ID), nil, 0},
+		{ann, "GET /api/note/thumb/stats", nil, 0},
+		{ann, "GET /api/note/thumb/stats?days=365&noteId=" + n[0], nil, 0},
+		{bo, "GET /api/note/thumb/stats?noteId=" + n[0], nil, 403},
+		{bo, "GET /api/note/thumb/stats?noteId=" + n[2], nil, 404},
 		{ann, "GET /api/notification/unread", nil, 0},
+		{ann, "POST /api/notification/read", e2e.Object{"upTo": "2026-05-01T09:30:00.000000Z"}, 0},
 		{ann, "POST /api/notification/read", nil, 0},
 		{nobody, "GET /api/note/get?id=" + n[0], nil, 0},
 		{nobody, "GET /api/note/get?id=" + n[2], nil, 404},
 	}
+	steps = append(steps, folderTour(f.Register("Cy"), n[0], n[1])...)
 	for path, by := range map[string]e2e.Client{
 		e2e.FavouritesPath: bo, "/api/note/thumb/users?noteId=" + n[0] + "&": ann, "/api/notification/list?": ann,
 		"/api/note/list/hot?days=30&": bo, "/api/note/list/page?": ann, fmt.Sprint("/api/note/list/page?userId=", ann.ID, "&"): nobody,
@@ -77,6 +84,31 @@ func (f fixture) userTour() []tourStep {
 		{ann, "POST /api/user/delete", e2e.Object{"userPassword": "another password"}, 0},
 		{bo, "POST /api/user/logout", nil, 0},
 	}...)
+}
+
+// folderTour also undoes a removal.
+func folderTour(user e2e.Client, filed, removed string) []tourStep {
+	user.Thumb(filed, removed)
+	undo := e2e.Data[struct{ Undo string }](user.T, user.SetThumb(removed, false)).Undo
+	id := e2e.Data[string](user.T, user.Post("/api/folder/add", e2e.Object{"name": "Tea"}))
+	return []tourStep{
+		{user, "POST /api/folder/add", e2e.Object{"name": "Jam"}, 0},
+		{user, "POST /api/folder/add", e2e.Object{"name": "Jam"}, 409},
+		{user, "POST /api/folder/update", e2e.Object{"id": id, "name": "Teas"}, 0},
+		{user, "POST /api/folder/update", e2e.Object{"id": id, "name": "Jam"}, 409},
+		{user, "PUT /api/folder/note", e2e.Object{"folderId": id, "noteIds": []string{filed}, "inFolder": true}, 0},
+		{user, "PUT /api/folder/note", e2e.Object{"folderId": id, "noteIds": []string{removed}, "inFolder": true}, 404},
+		{user, "PUT /api/note/thumb", e2e.Object{"noteId": removed, "hasThumb": true, "undo": undo}, 0},
+		{user, "GET /api/folder/list?noteId=" + filed, nil, 0},
+		{user, "GET " + e2e.FavouritesPath + "order=oldest&folderId=" + id, nil, 0},
+		{user, "GET " + e2e.FavouritesPath + "folderId=none", nil, 0},
+		{user, "GET /api/note/thumb/export?q=note&order=oldest&folderId=" + id, nil, 0},
+		{user, "POST /api/folder/delete", e2e.Object{"id": id}, 0},
+		{user, "POST /api/folder/delete", e2e.Object{"id": id}, 404},
+		{user, "POST /api/folder/update", e2e.Object{"id": id, "name": "Tea"}, 404},
+		{user, "GET " + e2e.FavouritesPath + "folderId=" + id, nil, 404},
+		{user, "GET /api/note/thumb/export?folderId=" + id, nil, 404},
+	}
 }
 
 // adminTour ends with the lock held.

@@ -57,7 +57,7 @@ func EncodeBody(body any) (encoded, contentType string) {
 	return string(data), "application/json"
 }
 
-// Call sends a body as EncodeBody does. Headers come as name and value.
+// Call sends a body as EncodeBody does. Headers come as name and value. Of a stream it reads the first events.
 func (c Client) Call(method, path string, body any, headers ...string) (r Reply) {
 	sent, contentType := EncodeBody(body)
 	request, err := http.NewRequest(method, c.URL+path, strings.NewReader(sent))
@@ -78,7 +78,11 @@ func (c Client) Call(method, path string, body any, headers ...string) (r Reply)
 		return Reply{Err: err}
 	}
 	defer func() { _ = response.Body.Close() }()
-	received, err := io.ReadAll(response.Body)
+	read := io.ReadAll
+	if response.Header.Get("Content-Type") == EventStream {
+		read = firstEvents
+	}
+	received, err := read(response.Body)
 	if err != nil {
 		return Reply{Err: err}
 	}

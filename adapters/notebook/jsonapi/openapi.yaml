@@ -12,6 +12,7 @@ info:
 security: [bearer: [], cookie: []]
 tags:
   - name: thumbs
+  - name: folders
   - name: notifications
   - name: accounts
   - name: notes
@@ -59,8 +60,13 @@ paths:
               properties:
                 noteId: {$ref: "#/components/schemas/NoteId"}
                 hasThumb: {type: boolean}
+                undo:
+                  type: string
+                  description: |
+                    From the reply to a removal, with hasThumb true. It puts that thumb back with its time and folders,
+                    or changes nothing if one is active. One of another user or note, or over ten minutes old, gets 400.
       responses:
-        "200": {$ref: "#/components/responses/State"}
+        "200": {$ref: "#/components/responses/ThumbResult"}
         "400": {$ref: "#/components/responses/BadInput"}
         "401": {$ref: "#/components/responses/SignedOut"}
         "403": {$ref: "#/components/responses/NotAllowed"}
@@ -88,16 +94,52 @@ paths:
         "400": {$ref: "#/components/responses/BadInput"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/note/thumb/stream:
+    get:
+      tags: [thumbs]
+      operationId: streamThumbs
+      summary: Follow notes' counts, the caller's thumbs and their unread count
+      description: |
+        Server-sent events, whose data is bare JSON without the envelope. A change is sent within a second.
+
+        | Event | Data | Sent |
+        |---|---|---|
+        | `state` | `{noteId, hasThumb, thumbNum}` | At once and on change, for each note while the caller can see it |
+        | `unread` | A number, up to 100 | At once and on change, if signed in |
+        | `stale` | A boolean | When states begin or cease to lack acknowledged changes. Every state follows it. |
+        | `signedOut` | `true` | Last, when the sign-in has ended or is not that of `userId` |
+
+        A stream also ends when its instance stops or cannot read the states; connect again. An instance
+        holds 10,000 streams, of which 8,000 may be signed out and 100 may be one user's. More get 429.
+      security: [{}, bearer: [], cookie: []]
+      parameters:
+        - name: noteIds
+          in: query
+          description: Required if signed out.
+          explode: false
+          schema: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/NoteId"}}
+        - name: userId
+          in: query
+          description: Who the caller expects to be, so that a browser does not connect again as someone else.
+          schema: {$ref: "#/components/schemas/UserId"}
+      responses:
+        "200":
+          description: The events.
+          headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
+          content: {text/event-stream: {schema: {type: string}}}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/note/list/myfavorite:
     get:
       tags: [thumbs]
       operationId: listFavourites
-      summary: List the caller's favourites, the latest thumb first
+      summary: List the caller's favourites
       parameters:
-        - name: q
-          in: query
-          description: A literal substring of the title or the text, in any case.
-          schema: {type: string, maxLength: 200}
+        - $ref: "#/components/parameters/favouritesQuery"
+        - $ref: "#/components/parameters/folderId"
+        - $ref: "#/components/parameters/order"
         - $ref: "#/components/parameters/pageSize"
         - $ref: "#/components/parameters/current"
         - $ref: "#/components/parameters/cursor"
@@ -105,6 +147,7 @@ paths:
         "200": {$ref: "#/components/responses/Favourites"}
         "400": {$ref: "#/components/responses/BadInput"}
         "401": {$ref: "#/components/responses/SignedOut"}
+        "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooFast"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -113,11 +156,18 @@ paths:
       tags: [thumbs]
       operationId: exportFavourites
       summary: Download the caller's favourites
+      parameters:
+        - $ref: "#/components/parameters/favouritesQuery"
+        - $ref: "#/components/parameters/folderId"
+        - $ref: "#/components/parameters/order"
       responses:
         "200":
           description: CSV with the columns noteId, noteTitle and thumbTime.
+          headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
           content: {text/csv: {schema: {type: string}}}
+        "400": {$ref: "#/components/responses/BadInput"}
         "401": {$ref: "#/components/responses/SignedOut"}
+        "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooFast"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -140,6 +190,23 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/note/thumb/stats:
+    get:
+      tags: [thumbs]
+      operationId: getThumbStats
+      summary: Count active thumbs by the UTC day on which they were given
+      description: For the note's author alone.
+      parameters:
+        - {name: noteId, in: query, description: "Without it, all the caller's notes.", schema: {$ref: "#/components/schemas/NoteId"}}
+        - {name: days, in: query, schema: {type: integer, minimum: 1, maximum: 365, default: 30}}
+      responses:
+        "200": {$ref: "#/components/responses/Days"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/note/list/hot:
     get:
       tags: [thumbs]
@@ -153,8 +220,124 @@ paths:
         - $ref: "#/components/parameters/current"
         - $ref: "#/components/parameters/cursor"
       responses:
-        "200": {$ref: "#/components/responses/Notes"}
+        "200": {$ref: "#/components/responses/HotNotes"}
         "400": {$ref: "#/components/responses/BadInput"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/folder/add:
+    post:
+      tags: [folders]
+      operationId: addFolder
+      summary: Make a folder
+      description: A user may have 500. Folders are private.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [name]
+              properties:
+                name: {$ref: "#/components/schemas/FolderName"}
+      responses:
+        "200": {$ref: "#/components/responses/FolderId"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/folder/update:
+    post:
+      tags: [folders]
+      operationId: renameFolder
+      summary: Rename a folder
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id, name]
+              properties:
+                id: {$ref: "#/components/schemas/FolderId"}
+                name: {$ref: "#/components/schemas/FolderName"}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/folder/delete:
+    post:
+      tags: [folders]
+      operationId: deleteFolder
+      summary: Delete a folder
+      description: Its favourites stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id]
+              properties:
+                id: {$ref: "#/components/schemas/FolderId"}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooFast"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/folder/list:
+    get:
+      tags: [folders]
+      operationId: listFolders
+      summary: List the caller's folders by name
+      parameters:
+        - {name: noteId, in: query, description: Adds holds to each folder., schema: {$ref: "#/components/schemas/NoteId"}}
+      responses:
+        "200": {$ref: "#/components/responses/Folders"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/folder/note:
+    put:
+      tags: [folders]
+      operationId: fileFavourites
+      summary: Put favourites in a folder, or take them out
+      description: Safe to repeat. If a note is no favourite, the reply is 404 and nothing changes.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [folderId, noteIds, inFolder]
+              properties:
+                folderId: {$ref: "#/components/schemas/FolderId"}
+                noteIds: {type: array, minItems: 1, maxItems: 100, items: {$ref: "#/components/schemas/NoteId"}}
+                inFolder: {type: boolean}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/SignedOut"}
+        "403": {$ref: "#/components/responses/NotAllowed"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/TooFast"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
   /api/notification/list:
@@ -186,9 +369,18 @@ paths:
     post:
       tags: [notifications]
       operationId: markRead
-      summary: Mark all notifications read
+      summary: Mark notifications read
+      description: With upTo, only those whose updateTime is no later. Without it, all.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                upTo: {type: string, format: date-time}
       responses:
         "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadInput"}
         "401": {$ref: "#/components/responses/SignedOut"}
         "403": {$ref: "#/components/responses/NotAllowed"}
         "413": {$ref: "#/components/responses/TooLarge"}
@@ -660,6 +852,17 @@ components:
       in: query
       description: The nextCursor of the page before.
       schema: {type: string}
+    favouritesQuery:
+      name: q
+      in: query
+      description: Words as in a search of notes, or a literal substring of the title or the text, in any case.
+      schema: {type: string, maxLength: 200}
+    folderId:
+      name: folderId
+      in: query
+      description: One of the caller's folders, or none for the favourites that are in no folder.
+      schema: {$ref: "#/components/schemas/FolderId"}
+    order: {name: order, in: query, description: By the thumb's time., schema: {type: string, enum: [latest, oldest], default: latest}}
 
   responses:
     Done:
@@ -678,16 +881,17 @@ components:
             allOf:
               - $ref: "#/components/schemas/Success"
               - properties: {data: {type: boolean}}
-    State:
+    ThumbResult:
       description: The state after the call.
       content:
         application/json:
           schema:
             allOf:
               - $ref: "#/components/schemas/Success"
-              - properties: {data: {$ref: "#/components/schemas/State"}}
+              - properties: {data: {$ref: "#/components/schemas/ThumbResult"}}
     States:
       description: A state for each note.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
@@ -696,6 +900,7 @@ components:
               - properties: {data: {type: array, items: {$ref: "#/components/schemas/State"}}}
     Favourites:
       description: A page of favourites.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
@@ -704,6 +909,7 @@ components:
               - properties: {data: {$ref: "#/components/schemas/FavouritePage"}}
     Fans:
       description: A page of fans.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
@@ -712,14 +918,51 @@ components:
               - properties: {data: {$ref: "#/components/schemas/FanPage"}}
     Notes:
       description: A page of notes.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
             allOf:
               - $ref: "#/components/schemas/Success"
               - properties: {data: {$ref: "#/components/schemas/NotePage"}}
+    HotNotes:
+      description: A page of the hot list.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {$ref: "#/components/schemas/HotNotePage"}}
+    Days:
+      description: Every day of the range, today's last.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {type: array, items: {$ref: "#/components/schemas/Day"}}}
+    FolderId:
+      description: The new folder's id.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {$ref: "#/components/schemas/FolderId"}}
+    Folders:
+      description: The folders.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Success"
+              - properties: {data: {type: array, items: {$ref: "#/components/schemas/Folder"}}}
     Notifications:
       description: A page of notifications.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
@@ -728,6 +971,7 @@ components:
               - properties: {data: {$ref: "#/components/schemas/NotificationPage"}}
     Unread:
       description: How many are unread. The count stops at 100.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
@@ -768,6 +1012,7 @@ components:
               - properties: {data: {$ref: "#/components/schemas/NoteId"}}
     WholeNote:
       description: The note.
+      headers: {Thumbnote-Stale: {$ref: "#/components/headers/Stale"}}
       content:
         application/json:
           schema:
@@ -856,7 +1101,7 @@ components:
               - $ref: "#/components/schemas/Failure"
               - properties: {code: {enum: [40101]}}
     NotFound:
-      description: The note or the user is missing, or it is someone else's private note.
+      description: The note, the folder or the user is missing, the note or the folder is someone else's and private, or a note to file is no favourite.
       content:
         application/json:
           schema:
@@ -864,7 +1109,7 @@ components:
               - $ref: "#/components/schemas/Failure"
               - properties: {code: {enum: [40400]}}
     Conflict:
-      description: The note has another version, the account is taken, the lock is held, or the caller has 100,000 favourites.
+      description: The note has another version, the account or the folder's name is taken, the lock is held, or the caller has 100,000 favourites or 500 folders.
       content:
         application/json:
           schema:
@@ -880,7 +1125,7 @@ components:
               - $ref: "#/components/schemas/Failure"
               - properties: {code: {enum: [41300]}}
     TooFast:
-      description: Too fast.
+      description: Too fast, or too many at once.
       headers: {Retry-After: {$ref: "#/components/headers/RetryAfter"}}
       content:
         application/json:
@@ -900,6 +1145,7 @@ components:
 
   headers:
     RetryAfter: {description: Seconds to wait., required: true, schema: {type: integer, minimum: 1}}
+    Stale: {description: "Present if the reply may lack acknowledged changes, because a store is down.", schema: {type: boolean, enum: [true]}}
 
   schemas:
     NoteId: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$", description: Case matters.}
@@ -932,6 +1178,29 @@ components:
         noteId: {$ref: "#/components/schemas/NoteId"}
         hasThumb: {type: boolean}
         thumbNum: {$ref: "#/components/schemas/Count"}
+    ThumbResult:
+      allOf:
+        - $ref: "#/components/schemas/State"
+        - required: [changed]
+          properties:
+            changed: {type: boolean, description: False if the thumb was so already.}
+            undo: {type: string, description: "After a removal, an opaque token that puts the thumb back."}
+    FolderId: {type: string, pattern: "^[A-Za-z0-9_-]{1,64}$"}
+    FolderName: {type: string, minLength: 1, maxLength: 64, description: "One line. Names that differ only in case, width or spacing are the same."}
+    Folder:
+      type: object
+      required: [id, name, total]
+      properties:
+        id: {$ref: "#/components/schemas/FolderId"}
+        name: {$ref: "#/components/schemas/FolderName"}
+        total: {$ref: "#/components/schemas/Count"}
+        holds: {type: boolean, description: Whether the note that was asked about is in it.}
+    Day:
+      type: object
+      required: [day, thumbNum]
+      properties:
+        day: {type: string, format: date}
+        thumbNum: {$ref: "#/components/schemas/Count"}
     Note:
       type: object
       required: [id, userId, userName, noteTitle, noteIntroduction, isPublic, createTime, updateTime, thumbNum, hasThumb]
@@ -959,6 +1228,11 @@ components:
       allOf:
         - $ref: "#/components/schemas/Note"
         - properties: {snippet: {type: string, description: Plain text around the first match of q.}}
+    HotNote:
+      allOf:
+        - $ref: "#/components/schemas/Note"
+        - required: [hotNum]
+          properties: {hotNum: {type: integer, format: int64, minimum: 1, description: "Its thumbs within days, by which it ranks."}}
     Tag: {type: string, maxLength: 64, description: "Without its #. Replies have it in lower case."}
     TagTotal:
       type: object
@@ -1046,6 +1320,11 @@ components:
         - $ref: "#/components/schemas/Page"
         - required: [records]
           properties: {records: {type: array, items: {$ref: "#/components/schemas/ListedNote"}}}
+    HotNotePage:
+      allOf:
+        - $ref: "#/components/schemas/Page"
+        - required: [records]
+          properties: {records: {type: array, items: {$ref: "#/components/schemas/HotNote"}}}
     FanPage:
       allOf:
         - $ref: "#/components/schemas/Page"
