@@ -70,11 +70,13 @@ func (b *bench) largeEmbedded() {
 func (b *bench) large(newSite func() *site) (*site, side) {
 	if b.wants(surveyMeasure) {
 		mark := len(b.cleanups)
-		newSite().survey(small)
+		s := newSite()
+		s.folders(s.survey(small))
 		b.unwind(mark)
 	}
 	s := newSite()
 	product := s.survey(large)
+	s.folders(product)
 	s.flat(product)
 	return s, product
 }
@@ -88,20 +90,21 @@ func (s *site) flat(product side) {
 		return func(p picker) request { return toggle(ordinary+p.IntN(500), note) }
 	}
 	product = s.draining(product)
-	pair := func(measure string, big, little workload) {
-		if !s.wants(measure) {
-			return
-		}
-		progress(" %s", measure)
-		results := s.race(connections, readOnly(product).called("large").doing(big), readOnly(product).called("small").doing(little))
-		s.report.flats = append(s.report.flats, race{measure + ", " + s.mode(), "", 0, results[0], results[1]})
-	}
 	firstOfFew := always(favourites(casual, ""))
-	pair("First page of 100,000 favourites", always(favourites(collector, "")), firstOfFew)
-	pair("Last cursor page of them", always(favourites(collector, lastCursor(product.server))), firstOfFew)
-	pair("Thumb by their owner", few(collector), few(casual))
-	pair("Thumb on a note with a million", fans(famous), fans(s.data.notes))
+	s.pair("First page of 100,000 favourites", product, always(favourites(collector, "")), firstOfFew)
+	s.pair("Last cursor page of them", product, always(favourites(collector, lastCursor(product.server))), firstOfFew)
+	s.pair("Thumb by their owner", product, few(collector), few(casual))
+	s.pair("Thumb on a note with a million", product, fans(famous), fans(s.data.notes))
 	product.verify()
+}
+
+func (s *site) pair(measure string, product side, big, little workload) {
+	if !s.wants(measure) {
+		return
+	}
+	progress(" %s", measure)
+	results := s.race(connections, readOnly(product).called("large").doing(big), readOnly(product).called("small").doing(little))
+	s.report.flats = append(s.report.flats, race{measure + ", " + s.mode(), "", 0, results[0], results[1]})
 }
 
 // lastCursor asks for the collector's last full page.

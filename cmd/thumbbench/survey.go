@@ -55,10 +55,13 @@ var surveyed = []request{
 	{"PUT", "/api/note/thumb", collector, `{"noteId":"NOTE","hasThumb":true}`},
 	{"GET", "/api/note/thumb/status?noteIds=HUNDRED", collector, ""},
 	{"GET", "/api/note/list/myfavorite?current=LAST", collector, ""},
+	{"GET", "/api/note/list/myfavorite?order=oldest", collector, ""},
+	{"GET", "/api/note/list/myfavorite?folderId=none", collector, ""},
 	{"GET", "/api/note/list/myfavorite?q=part+77", collector, ""},
 	{"GET", "/api/note/list/myfavorite?q=warm", collector, ""},
 	{"GET", "/api/note/thumb/export", collector, ""},
 	{"GET", "/api/note/thumb/users?noteId=NOTE", admin, ""},
+	{"GET", "/api/note/thumb/stats?days=365", admin, ""},
 	{"GET", "/api/note/list/hot", casual, ""},
 	{"GET", "/api/notification/list", admin, ""},
 	{"POST", "/api/notification/read", admin, ""},
@@ -73,6 +76,7 @@ var surveyed = []request{
 	{"GET", "/list/myfavorite", collector, ""},
 	{"GET", "/note/NOTE", admin, ""},
 	{"GET", "/notifications", admin, ""},
+	{"GET", "/stats?days=365", admin, ""},
 	{"GET", "/admin", admin, ""},
 }
 

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -39,7 +40,12 @@ func TestTheDemoServesSamplesAndLeavesNothing(t *testing.T) {
 	require.Len(t, bread, 1)
 	shown := regexp.MustCompile(`/picture/\w+`).FindString(admin.Get("/note/" + bread[0].ID).Body)
 	assert.Equal(t, "image/png", admin.Get(shown).Header.Get("Content-Type"))
-	assert.Contains(t, admin.Get("/notifications").Body, "and 3 others thumbed your note")
+	assert.Contains(t, admin.Get("/notifications").Body, "and 16 others thumbed your note")
+	favourites := admin.Get("/list/myfavorite").Body
+	for _, shown := range []string{"Cooking", "Page 1 of 2", "This note is no longer available"} {
+		assert.Contains(t, favourites, shown)
+	}
+	assert.Greater(t, strings.Count(admin.Get("/stats").Body, "<rect"), 14, "the thumbs are spread over weeks")
 
 	require.NoError(t, demo.StopWith(syscall.SIGINT), demo.Log())
 	for _, folder := range []string{temporary, demo.Cmd.Dir} {
