@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
-	"sync/atomic"
 	"testing"
 
 	"github.com/chromedp/cdproto/network"
@@ -122,22 +119,6 @@ func TestBrowserSavesANoteOnlyUnderItsAuthor(t *testing.T) {
 		assert.Equal(t, []string{"Diary, An hour's work, 0"}, ann.OwnNotes())
 		assert.Empty(t, bo.OwnNotes())
 	})
-}
-
-// newProxy starts a reverse proxy in front of a server. While onSave is set, it handles the forms that are sent.
-func newProxy(t *testing.T, server *e2e.Instance) (address string, onSave *atomic.Pointer[http.HandlerFunc], pass http.Handler) {
-	target, err := url.Parse(server.URL)
-	require.NoError(t, err)
-	onSave, pass = new(atomic.Pointer[http.HandlerFunc]), httputil.NewSingleHostReverseProxy(target)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if handle := onSave.Load(); handle != nil && r.Method == http.MethodPost {
-			(*handle)(w, r)
-		} else {
-			pass.ServeHTTP(w, r)
-		}
-	}))
-	t.Cleanup(proxy.Close)
-	return proxy.URL, onSave, pass
 }
 
 func TestBrowserKeepsTheEditorWhileSavingFails(t *testing.T) {

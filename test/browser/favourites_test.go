@@ -1,9 +1,13 @@
 package browser
 
 import (
+	"os"
+	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
 	"github.com/thumbnote/thumbnote/test/stack"
@@ -20,13 +24,13 @@ func TestBrowserSearchesPagesAndUndoesFavourites(t *testing.T) {
 	b.shows("#total, .cards h2, .undo, .pager span", "3", "Tea 3", "Tea 2", "Page 1 of 2")
 
 	b.click(".thumb")
-	b.shows("#total, #toast", "2", "Removed from your favourites")
+	b.shows("#total, #toast span", "2", "Removed from your favourites")
 	b.click(".undo button")
-	b.shows("#total, .undo, #toast", "3", "Added to your favourites")
+	b.shows("#total, .undo, #toast span", "3", "Added to your favourites")
 	assert.Len(t, ann.Favourites(t), 4)
 
 	b.click(".thumb")
-	b.shows("#toast", "Removed from your favourites")
+	b.shows("#toast span", "Removed from your favourites")
 	b.follow("[rel=next]")
 	b.shows(".cards h2", "Tea 1") // although the list has moved up by one
 	b.follow("[rel=prev]")
@@ -39,9 +43,6 @@ func TestBrowserSearchesPagesAndUndoesFavourites(t *testing.T) {
 	b.follow(".search button")
 	b.follow(".empty a")
 	b.shows("#total", "3")
-
-	b.run(`fetch(document.querySelector("[download]").href).then(reply => reply.text()).then(text => window.csv = text)`)
-	b.awaitValue(`csv.includes("乌龙茶")`, "true")
 }
 
 func TestBrowserRemovesPlaceholders(t *testing.T) {
@@ -63,9 +64,95 @@ func TestBrowserRemovesPlaceholders(t *testing.T) {
 		}
 		const gone = "This note is no longer available"
 		b.shows("#total, .cards h2", "3", gone, gone, "Kept")
-		b.click("[value=" + hidden + "]")
-		b.click("[value=" + deleted + "]")
-		b.shows("#total, .cards h2", "1", "Kept")
+		b.click("#note-" + hidden + " button")
+		b.click("#note-" + deleted + " button")
+		b.shows("#total, .cards li:not(:has([aria-disabled])) h2", "1", "Kept")
 		e2e.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, []string{kept}, fan.Favourites(c)) })
 	})
+}
+
+func TestBrowserRemovesOnlyThePlaceholderOnADoubleClick(t *testing.T) {
+	t.Parallel()
+	withAndWithoutScripts(t, func(t *testing.T, _ *e2e.Instance, ann e2e.Client, open func(string) *tab) {
+		notes := ann.AddNotes(3)
+		ann.Thumb(notes...)
+		ann.DeleteNote(notes[2])
+		b := open("/list/myfavorite")
+		spot, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](
+			`(({x, y, width, height}) => [x + width - 20, y + height / 2])(document.querySelector(".gone button").getBoundingClientRect())`))
+		require.NoError(t, err)
+		for range 2 { // the worst double click is one whose first click has been answered
+			b.do(chromedp.MouseClickXY(spot[0], spot[1]))
+			b.shows("#total, .gone [aria-disabled] span + span", "2", "Removed")
+		}
+		b.visit("/list/myfavorite")
+		b.shows("#total, .gone", "2")
+		assert.Equal(t, []string{notes[1], notes[0]}, ann.Favourites(t))
+	})
+}
+
+func TestBrowserUndoKeepsPlaceDateAndFolders(t *testing.T) {
+	t.Parallel()
+	const tops = `[...document.querySelectorAll(".cards li")].map(row => row.offsetTop).join()`
+	ann := serve(t).Register("Ann")
+	notes := ann.AddNotes(3)
+	ann.Thumb(notes...)
+	folder := addFolder(ann, "Drinks", notes[1])
+	before := favouritesOf(ann)
+	b := browse(ann)
+	b.visit("/list/myfavorite?folderId=" + folder)
+	other := b.newTab("/list/myfavorite")
+	other.run("window.tops = " + tops)
+
+	for _, undo := range []string{".undo button", "#toast button", ".thumb"} {
+		b.click(".thumb")
+		b.shows("#total, #toast span", "0", "Removed from your favourites")
+		other.activate()
+		other.shows("#total", "2")
+		other.awaitValue("tops === "+tops, "true")
+		b.click(undo)
+		b.shows("#total, .undo, #toast span", "1", "Added to your favourites")
+		assert.Equal(t, before, favouritesOf(ann))
+	}
+	b.reload()
+	b.shows("#total", "1")
+}
+
+func TestBrowserNumbersPagesTrulyAfterRemovals(t *testing.T) {
+	t.Parallel()
+	ann := serve(t).Register("Ann")
+	ann.Thumb(ann.AddNotes(6)...)
+	b := browse(ann)
+	b.visit("/list/myfavorite?pageSize=2")
+	b.shows(".pager *", "Page 1 of 3", "Next")
+	b.click("li:first-child .thumb")
+	b.click("li:last-child .thumb")
+	e2e.Eventually(t, func(c *assert.CollectT) { assert.Len(c, ann.Favourites(c), 4) })
+	b.follow("[rel=next]")
+	b.shows("#total, .pager *", "4", "Page 1 of 2", "Next")
+	b.follow("[rel=next]")
+	b.shows(".pager *", "Previous", "Page 2 of 2")
+}
+
+// downloadFavourites returns the rows of the CSV, without its header.
+func (b *tab) downloadFavourites() []string {
+	b.t.Helper()
+	saved, err := os.ReadFile(b.download("#download", "favourites.csv"))
+	require.NoError(b.t, err)
+	return strings.Split(strings.TrimSpace(string(saved)), "\n")[1:]
+}
+
+func TestBrowserDownloadsAllOfASearchAndNoMore(t *testing.T) {
+	t.Parallel()
+	ann := serve(t).Register("Ann")
+	for range 30 {
+		ann.Thumb(ann.AddNote("Tea", ""), ann.AddNote("Rice", ""))
+	}
+	b := browse(ann)
+	b.visit("/list/myfavorite?q=tea")
+	b.follow("[rel=next]")
+	b.shows("#total", "30")
+	rows := b.downloadFavourites()
+	assert.Len(t, rows, 30)
+	assert.NotContains(t, strings.Join(rows, ""), "Rice")
 }

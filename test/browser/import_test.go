@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"archive/zip"
 	"context"
 	"io"
 	"net/http"
@@ -11,28 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
-
-// download clicks on a link, and returns the path of the ZIP that the browser saves.
-func (b *tab) download(selector, name string) string {
-	folder := b.t.TempDir()
-	_, err := chromedp.Call(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
-	require.NoError(b.t, err)
-	b.click(selector)
-	path := filepath.Join(folder, name)
-	e2e.Eventually(b.t, func(c *assert.CollectT) {
-		saved, err := zip.OpenReader(path)
-		require.NoError(c, err)
-		assert.NoError(c, saved.Close())
-	})
-	return path
-}
 
 // holdResult sends an import's page as far as its result, and the rest once held ends.
 func holdResult(held context.Context, pass http.Handler) http.HandlerFunc {
@@ -88,7 +70,7 @@ func TestBrowserImportsAFolderAndItsDownload(t *testing.T) {
 		assert.Len(t, ann.OwnNotes(), 2)
 
 		b.follow("main .primary")
-		saved := b.download("[download]", "notes.zip")
+		saved := b.download("[href='/export']", "notes.zip")
 		imports(zipField, saved, "0 notes added", "2 files skipped")
 
 		b.signOutElsewhere()

@@ -34,7 +34,7 @@ func TestBrowserANewcomerRegistersWritesAndThumbs(t *testing.T) {
 
 		b.showsThumb(false, 0)
 		b.click(".thumb")
-		b.shows("#toast", "Added to your favourites")
+		b.shows("#toast span", "Added to your favourites")
 		b.follow(".lists [href='/list/myfavorite']")
 		b.shows(".cards h2", "Tea")
 		b.showsThumb(true, 1)

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
@@ -172,6 +174,22 @@ func (b *tab) choose(selector string, paths ...string) {
 	b.t.Helper()
 	b.do(chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
 	b.awaitValue(fmt.Sprintf(`!document.querySelector(%[1]q).webkitdirectory || document.querySelector(%[1]q).files.length > 0`, selector), "true")
+}
+
+// download clicks on a link, and returns the path of the file that the browser saves.
+func (b *tab) download(selector, name string) string {
+	b.t.Helper()
+	folder := b.t.TempDir()
+	_, err := chromedp.Call(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	require.NoError(b.t, err)
+	b.click(selector)
+	path := filepath.Join(folder, name)
+	e2e.Eventually(b.t, func(c *assert.CollectT) { // the file has another name, or is empty, until it is whole
+		saved, err := os.Stat(path)
+		require.NoError(c, err)
+		assert.NotZero(c, saved.Size())
+	})
+	return path
 }
 
 func (b *tab) run(script string) {

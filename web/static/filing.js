@@ -14,10 +14,16 @@ dialog.addEventListener("close", () => dialog.remove());
 addEventListener("click", (event) => {
   const link = event.target instanceof Element && event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  if (dialog.contains(link)) dialog.close();
-  else if ("filing" in link.dataset) load(link.href);
-  else return;
-  event.preventDefault();
+  if (dialog.contains(link)) {
+    event.preventDefault();
+    dialog.close();
+  } else if (link.dataset.filing) {
+    event.preventDefault();
+    // A dialog hands the focus back when it closes, and by then a toast is gone.
+    const thumb = document.querySelector(`.thumb[value="${link.dataset.filing}"]`);
+    if (link.closest("#toast") && thumb instanceof HTMLElement) thumb.focus({ preventScroll: true });
+    load(link.href);
+  }
 });
 
 dialog.addEventListener("submit", (event) => {
@@ -36,7 +42,7 @@ async function load(address, body) {
   busy = true;
   try {
     const { response, page } = await fetchPage(address, body);
-    const form = page.getElementById("filing");
+    const form = page.querySelector("form#filing"); // a note's heading may have that id too
     if (form) {
       dialog.replaceChildren(form);
       if (!dialog.open) document.body.appendChild(dialog).showModal();

@@ -2,6 +2,7 @@
 
 import { element, make } from "./dom.js";
 import { showSignedIn, user } from "./session.js";
+import { takeTurns } from "./turns.js";
 import { words } from "./words.js";
 
 /** @typedef {{noteId: string, hasThumb: boolean, thumbNum: number}} State */
@@ -12,7 +13,7 @@ const MAX_NOTES = 100;
 const MAX_UNREAD = 100;
 
 /**
- * Keeps a stream open while the tab is visible, since a browser allows only six connections to a site.
+ * Keeps a stream open while it is this tab's turn.
  * @param {string[]} notes
  * @param {(state: State) => void} onState gets no state that may be stale
  * @returns {() => void} starts the stream anew, so that every later state is read after this moment
@@ -23,6 +24,7 @@ export function listen(notes, onState) {
   let source;
   let retryMs = FIRST_RETRY_MS;
   let timer = 0;
+  let mayListen = false;
 
   function close() {
     clearTimeout(timer);
@@ -31,7 +33,7 @@ export function listen(notes, onState) {
 
   function open() {
     close();
-    if (document.hidden || (notes.length === 0 && !user)) return;
+    if (!mayListen || (notes.length === 0 && !user)) return;
     let stale = false;
     const opened = (source = new EventSource(`/api/note/thumb/stream?${query}`));
     /**
@@ -61,9 +63,10 @@ export function listen(notes, onState) {
     });
   }
 
-  document.addEventListener("visibilitychange", open);
-  addEventListener("pagehide", close);
-  open();
+  takeTurns((now) => {
+    mayListen = now;
+    open();
+  });
   return open;
 }
 

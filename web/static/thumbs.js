@@ -33,6 +33,8 @@ function report(failure) {
 class Thumb {
   /** @type {boolean | undefined} while a call is under way */
   wish;
+  /** @type {boolean | undefined} the last wish, if its call may or may not have taken effect */
+  unconfirmed;
 
   /** @param {HTMLButtonElement} button */
   constructor(button) {
@@ -68,6 +70,9 @@ class Thumb {
     if (state.hasThumb) this.undo = undefined;
     this.known = state;
     this.show();
+    if (state.hasThumb !== this.unconfirmed) return;
+    this.unconfirmed = undefined;
+    say([make("span", {}, words.savedAfterAll), ...this.offers()]); // or trying again would take it back
   }
 
   /**
@@ -77,6 +82,7 @@ class Thumb {
   async want(on) {
     const busy = this.wish !== undefined;
     this.wish = on;
+    this.unconfirmed = undefined;
     this.show();
     if (busy) return;
     try {
@@ -84,6 +90,7 @@ class Thumb {
       for (let sent; sent !== this.wish; ) message = await this.send((sent = this.wish));
       say([make("span", {}, message), ...this.offers()]);
     } catch (failure) {
+      if (failure instanceof Failure && failure.unconfirmed) this.unconfirmed = this.wish;
       report(failure);
     }
     this.wish = undefined;
@@ -111,7 +118,7 @@ class Thumb {
 
   /** What the reader may want to do next. */
   offers() {
-    if (this.known.hasThumb) return [make("a", { href: returning(`/note/${this.id}/folders`), "data-filing": "" }, words.file)];
+    if (this.known.hasThumb) return [make("a", { href: returning(`/note/${this.id}/folders`), "data-filing": this.id }, words.file)];
     return this.undo ? [make("button", { class: "link", form: form.id, name: "on", value: this.id }, words.undo)] : [];
   }
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/domain/fault"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 // problem is why a request failed.
@@ -28,6 +29,10 @@ func explain(c *gin.Context, err error) *problem {
 // retryable reports whether the same request may succeed later.
 func (p *problem) retryable() bool {
 	return p.Status >= http.StatusInternalServerError || p.Status == http.StatusTooManyRequests || p.Status == http.StatusConflict
+}
+
+func (p *problem) aboutFolders() bool {
+	return errors.Is(p.err, thumb.ErrNoFolder) || errors.Is(p.err, thumb.ErrNotFavourite)
 }
 
 func (r *pageRequest) showFailure() error {

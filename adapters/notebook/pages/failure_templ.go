@@ -65,7 +65,7 @@ func (v *view) failure(again retry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if v.problem.Status == http.StatusNotFound {
+			if v.problem.Status == http.StatusNotFound && !v.problem.aboutFolders() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"hint\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

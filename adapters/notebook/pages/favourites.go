@@ -1,6 +1,7 @@
 package pages
 
 import (
+	"context"
 	"slices"
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
@@ -35,6 +36,11 @@ func (p favouritesPage) folder() thumb.Folder {
 	return folder
 }
 
+// otherFolders are those that the favourites on the page can be added to.
+func (p favouritesPage) otherFolders() thumb.Folders {
+	return slices.DeleteFunc(slices.Clone(p.Folders), func(f thumb.Folder) bool { return f.ID == p.Folder })
+}
+
 func (r *pageRequest) showFavourites() error {
 	asked, query, err := r.Page()
 	if err != nil {
@@ -51,7 +57,9 @@ func (r *pageRequest) showFavourites() error {
 	if err != nil {
 		return err
 	}
-	folders, foldersErr := extra(r, r.thumbs.FolderNames)
+	ctx, cancel := context.WithTimeout(r, partTimeout)
+	defer cancel()
+	folders, foldersErr := r.thumbs.FolderNames(ctx, r.user.ID)
 	page := favouritesPage{filter, listOf(r, found, query), folders, foldersErr == nil, query}
 	if r.done.Undo != "" {
 		page.List.Records = withRemoved(page.List.Records, r.done.Removed, paging.Request{Ascending: filter.Oldest})

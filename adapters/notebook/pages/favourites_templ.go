@@ -159,7 +159,7 @@ func (v *view) favourites(page favouritesPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if page.List.Total == 0 && len(page.List.Records) == 0 {
+			if page.List.Total == 0 && len(page.List.Records) == 0 && !v.stale {
 				templ_7745c5c3_Err = v.noFavourites(page).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

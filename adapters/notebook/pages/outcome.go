@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 	"strconv"
 	"strings"
@@ -66,21 +65,19 @@ func (r *pageRequest) readOutcome() outcome {
 	if r.user.ID == thumb.Anyone || !strings.Contains(r.Gin.Request.URL.RawQuery, "did=") {
 		return outcome{}
 	}
-	done, err := extra(r, func(ctx context.Context, user thumb.UserID) (outcome, error) {
-		note, err := thumb.ParseNoteID("note", r.Gin.Query("note"))
-		if err != nil {
-			return outcome{}, err
-		}
-		return r.confirm(ctx, thumb.Pair{User: user, Note: note}, deed(r.Gin.Query("did")))
-	})
+	note, err := thumb.ParseNoteID("note", r.Gin.Query("note"))
+	if err != nil {
+		return outcome{}
+	}
+	done, err := r.confirm(thumb.Pair{User: r.user.ID, Note: note}, deed(r.Gin.Query("did")))
 	if err != nil {
 		return outcome{}
 	}
 	return done
 }
 
-func (r *pageRequest) confirm(ctx context.Context, pair thumb.Pair, did deed) (outcome, error) {
-	cards, err := r.thumbs.Cards(ctx, pair.User, []thumb.NoteID{pair.Note})
+func (r *pageRequest) confirm(pair thumb.Pair, did deed) (outcome, error) {
+	cards, err := r.thumbs.Cards(r, pair.User, []thumb.NoteID{pair.Note})
 	done := outcome{Deed: did, Note: pair.Note}
 	var card thumb.Card
 	if len(cards) > 0 {
@@ -97,7 +94,7 @@ func (r *pageRequest) confirm(ctx context.Context, pair thumb.Pair, did deed) (o
 		}
 		return done, nil
 	case did == didFile && card.On:
-		folders, err := r.thumbs.Folders(ctx, pair.User, pair.Note)
+		folders, err := r.thumbs.Folders(r, pair.User, pair.Note)
 		for _, folder := range folders {
 			if folder.Holds {
 				done.Folders = append(done.Folders, folder.Name)
@@ -105,7 +102,7 @@ func (r *pageRequest) confirm(ctx context.Context, pair thumb.Pair, did deed) (o
 		}
 		return done, err
 	case did == didAdd || did == didUnfile:
-		folders, listErr := r.thumbs.FolderNames(ctx, pair.User)
+		folders, listErr := r.thumbs.FolderNames(r, pair.User)
 		folder, findErr := folders.Find(thumb.FolderID(r.Gin.Query("folder")))
 		count, countErr := strconv.Atoi(r.Gin.Query("count"))
 		done.Folders, done.Count = []string{folder.Name}, count

@@ -20,8 +20,12 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// extraTimeout is how long a page waits for what it can do without.
-const extraTimeout = 200 * time.Millisecond
+const (
+	// extraTimeout is how long a page waits for what it can do without.
+	extraTimeout = 200 * time.Millisecond
+	// partTimeout is how long it waits for a part that a reader would miss.
+	partTimeout = 2 * time.Second
+)
 
 // The values are shared between replies, and never modified.
 var pageHeader = http.Header{

@@ -65,7 +65,11 @@ func (s *site) handle(rule httpapi.Rule, serve, failed step) gin.HandlerFunc {
 		if unidentified && r.ReadBody(rule) == nil {
 			_ = r.readForm()
 		}
-		ctx, cancel := context.WithTimeout(context.Background(), extraTimeout)
+		timeout := partTimeout // a refused form is shown again, and may need the stores for that
+		if r.problem.Status >= http.StatusInternalServerError {
+			timeout = extraTimeout
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), timeout)
 		defer cancel()
 		r.Context = ctx
 		if !admitted && !unidentified {

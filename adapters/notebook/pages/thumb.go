@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -59,9 +58,7 @@ func (r *pageRequest) titled(id thumb.NoteID) titled {
 	if id == "" {
 		return titled{}
 	}
-	cards, _ := extra(r, func(ctx context.Context, user thumb.UserID) ([]thumb.Card, error) {
-		return r.thumbs.Cards(ctx, user, []thumb.NoteID{id})
-	})
+	cards, _ := r.thumbs.Cards(r, r.user.ID, []thumb.NoteID{id})
 	if len(cards) == 0 {
 		return titled{ID: id}
 	}
