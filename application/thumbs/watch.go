@@ -30,6 +30,7 @@ type Watch struct {
 	// What the viewer has been told:
 	states   map[thumb.NoteID]thumb.State
 	activity uint64
+	followed bool // whether activity was known when the viewer's thumbs were last read
 	unread   int
 	stale    bool
 }
@@ -92,8 +93,8 @@ func (w *Watch) Poll(ctx context.Context) (update Update, err error) {
 	return update, nil
 }
 
-// read asks for the viewer's own thumbs only if they may have changed. Those of all
-// watches would not fit in the read cache.
+// read asks for the viewer's own thumbs only if they may have changed, or were last read in an
+// outage. Those of all watches would not fit in the read cache.
 func (w *Watch) read(ctx context.Context) ([]thumb.Card, error) {
 	cards, err := w.service.cards(ctx, w.viewer, thumb.Anyone, w.notes)
 	activity, known := w.service.store.Activity(w.viewer)
@@ -101,12 +102,12 @@ func (w *Watch) read(ctx context.Context) ([]thumb.Card, error) {
 	if !known && len(cards) > 0 {
 		w.every = watchEveryInOutage
 	}
-	unchanged := known && activity == w.activity
+	unchanged := known && w.followed && !w.stale && activity == w.activity
 	for i, card := range cards {
 		told, found := w.states[card.ID]
 		cards[i].On, unchanged = told.On, unchanged && found
 	}
-	w.activity = activity
+	w.activity, w.followed = activity, known
 	if err != nil || unchanged || w.viewer == thumb.Anyone {
 		return cards, err
 	}

@@ -25,6 +25,8 @@ func TestContract(t *testing.T) {
 			{"hot list", fixture.hotList},
 			{"who thumbed", fixture.whoThumbed},
 			{"notifications", fixture.notifications},
+			{"no badge with nothing new", fixture.noBadgeWithNothingNew},
+			{"mark read up to a time", fixture.markReadUpTo},
 			{"privacy", fixture.privacy},
 			{"notes", fixture.notes},
 			{"note lists", fixture.noteLists},

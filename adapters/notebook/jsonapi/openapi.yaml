@@ -101,6 +101,7 @@ paths:
       summary: Follow notes' counts, the caller's thumbs and their unread count
       description: |
         Server-sent events, whose data is bare JSON without the envelope. A change is sent within a second.
+        A notification is made when its thumb is drained, which takes up to a second more.
 
         | Event | Data | Sent |
         |---|---|---|

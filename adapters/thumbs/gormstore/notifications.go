@@ -94,15 +94,18 @@ func (n *Notifications) addFans(ctx context.Context, author thumb.UserID, notifi
 	return err
 }
 
-// MarkRead implements thumbs.Notifications.
+// MarkRead implements thumbs.Notifications. One that is dated later stays unread, but only for its later thumbs.
 func (n *Notifications) MarkRead(ctx context.Context, author thumb.UserID, upTo thumb.Time) error {
+	upTo = min(max(upTo, 0), thumb.Now()+thumb.Day) // so that it fits a DATETIME
 	return n.db.Write(ctx, func(tx *gorm.DB) error {
-		return tx.Model(&notificationRow{}).Where("user_id = ? AND unread = 1 AND updated <= ?", author, upTo).Update("unread", false).Error
+		return tx.Exec("UPDATE thumb_notifications SET unread = (updated > ?), since = ? WHERE user_id = ? AND unread = 1 AND since <= ?",
+			upTo, thumbedAt(upTo+1), author, thumbedAt(upTo)).Error
 	})
 }
 
-// lateThumbs is how long after a deletion another instance may still take a thumb on the note.
-const lateThumbs = thumb.Time(time.Second / time.Microsecond)
+// lateThumbs is how long after its deletion a note may still get a thumb. Another instance
+// takes up to a second to hear of it, and a call admitted by then may wait until its deadline.
+const lateThumbs = thumb.Time(5 * time.Second / time.Microsecond)
 
 var dismissExisting = sqldb.ByDialect(
 	gorm.Expr("ON DUPLICATE KEY UPDATE unread = 0, dismissed = GREATEST(updated, VALUES(dismissed))"),

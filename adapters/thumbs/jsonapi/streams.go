@@ -42,9 +42,15 @@ func (s *Streams) serve(r *httpapi.Request) error {
 		return err
 	}
 	// A browser connects again by itself. With userId it does not go on as someone else.
-	if expected := query.Get("userId"); expected != "" && expected != r.Caller.ID.String() {
-		endSignedOut(r.Events())
-		return nil
+	if text := query.Get("userId"); text != "" {
+		expected, err := thumb.ParseUserID("userId", text)
+		if err != nil {
+			return err
+		}
+		if expected != r.Caller.ID {
+			endSignedOut(r.Events())
+			return nil
+		}
 	}
 	var notes []thumb.NoteID
 	if r.Caller.ID == thumb.Anyone || query.Get("noteIds") != "" { // a user may want only the unread count
@@ -125,7 +131,7 @@ func (s *Streams) release(user thumb.UserID) {
 	}
 }
 
-// Open says how many streams are.
+// Open counts the open streams.
 func (s *Streams) Open() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
