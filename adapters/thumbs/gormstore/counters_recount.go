@@ -36,16 +36,16 @@ func (c *Counters) Recount(ctx context.Context) (int, error) {
 	if err != nil {
 		return notes, err
 	}
+	users, lastUsers, err := repair(ctx, c.db, c.folders, nil) // first, so that no filing of an active thumb is pruned
+	if err != nil {
+		return notes + users, err
+	}
 	for _, prune := range []func(*gorm.DB) error{c.days.prune, c.folders.prune, pruneDismissed} {
 		if err := c.db.Write(ctx, prune); err != nil {
-			return notes, err
+			return notes + users, err
 		}
 	}
 	moreNotes, _, err := repair(ctx, c.db, c.days, lastNotes)
-	if err != nil {
-		return notes + moreNotes, err
-	}
-	users, lastUsers, err := repair(ctx, c.db, c.folders, nil)
 	if err != nil || !hasUserTotals(c.db) {
 		return notes + moreNotes + users, err
 	}
