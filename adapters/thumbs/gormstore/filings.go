@@ -61,14 +61,18 @@ var replaceActivity = sqldb.ByDialect(
 // saveFilings writes filings, each of which says whether it has counted so far, and moves their folders' totals.
 func saveFilings(tx *gorm.DB, filings []storedFiling, isActive func(thumb.Thumb) bool) error {
 	now, growth := thumb.Now(), map[folderKey]int{}
+	for _, s := range filings {
+		if s.active {
+			growth[folderKey{s.User, s.Folder}]--
+		}
+		if isActive(s.Thumb) {
+			growth[folderKey{s.User, s.Folder}]++
+		}
+	}
 	_, err := execInChunks(filings, func(filings []storedFiling) *gorm.DB {
 		rows := sqldb.List(filings, func(s storedFiling) sqldb.Literal {
 			inactiveSince := now
-			if s.active {
-				growth[folderKey{s.User, s.Folder}]--
-			}
 			if isActive(s.Thumb) {
-				growth[folderKey{s.User, s.Folder}]++
 				inactiveSince = 0
 			}
 			return sqldb.Row(sqldb.Int(s.User), sqldb.NoteID(s.Note), sqldb.NoteID(thumb.NoteID(s.Folder)), thumbedAt(s.Time).literal(tx), sqldb.Int(inactiveSince))
@@ -83,13 +87,19 @@ func saveFilings(tx *gorm.DB, filings []storedFiling, isActive func(thumb.Thumb)
 	return err
 }
 
-// deleteFilings deletes up to a page of one folder's.
+// deleteFilings deletes up to a page of one folder's. Those of a note's earlier thumbs stay, for an undo.
 func deleteFilings(tx *gorm.DB, user thumb.UserID, id thumb.FolderID, filings []storedFiling) error {
+	if len(filings) == 0 {
+		return nil
+	}
 	notes := sqldb.List(filings, func(s storedFiling) sqldb.Literal { return sqldb.NoteID(s.Note) })
+	thumbs := sqldb.List(filings, func(s storedFiling) sqldb.Literal {
+		return sqldb.Row(sqldb.NoteID(s.Note), thumbedAt(s.Time).literal(tx))
+	})
 	// Without the hint, a server may search the whole folder.
-	err := tx.Exec("? FROM thumb_filings ? WHERE user_id = ? AND note_id IN (?) AND folder_id = ?",
+	err := tx.Exec("? FROM thumb_filings ? WHERE user_id = ? AND note_id IN (?) AND folder_id = ? AND (note_id, thumbed_at) IN (?)",
 		sqldb.ByDialect(gorm.Expr("DELETE thumb_filings"), gorm.Expr("DELETE")),
-		sqldb.ByDialect(sqldb.IndexHint("PRIMARY"), sqldb.IndexHint("sqlite_autoindex_thumb_filings_1")), user, notes, id).Error
+		sqldb.ByDialect(sqldb.IndexHint("PRIMARY"), sqldb.IndexHint("sqlite_autoindex_thumb_filings_1")), user, notes, id, thumbs).Error
 	if err != nil {
 		return err
 	}

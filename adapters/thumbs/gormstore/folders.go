@@ -30,11 +30,16 @@ type Folders struct {
 	db          *sqldb.DB
 	checkpoints *Checkpoints
 	store       CurrentReader
+	writers     batch.Semaphore
 	names       *batch.Batcher[thumb.UserID, thumb.Folders]
 }
 
+// folderWriters is how many writes may wait for a checkpoint at once. Each holds a
+// connection, and the rest of the pool must stay free for thumbs and for the drain.
+const folderWriters = 4
+
 func newFolders(repos *Repositories, store CurrentReader) *Folders {
-	f := &Folders{db: repos.db, checkpoints: repos.Checkpoints, store: store}
+	f := &Folders{db: repos.db, checkpoints: repos.Checkpoints, store: store, writers: make(batch.Semaphore, folderWriters)}
 	f.names = batch.New(thumbs.Chunk, func(ctx context.Context, users []thumb.UserID, folders []thumb.Folders) error {
 		return f.db.Read(ctx, func(db *gorm.DB) error {
 			found, err := foldersOf(db, users...)
@@ -79,12 +84,13 @@ func (f *Folders) Names(ctx context.Context, user thumb.UserID) (thumb.Folders, 
 
 // write holds the user's checkpoint, so that neither a drain nor another write of their folders comes between.
 func (f *Folders) write(ctx context.Context, user thumb.UserID, write func(tx *gorm.DB) error) error {
-	return f.db.Write(ctx, func(tx *gorm.DB) error {
+	locked := func(tx *gorm.DB) error {
 		if err := f.checkpoints.row(tx, f.checkpoints.partitionOf(user)).Clauses(forUpdate).Find(new([]checkpointRow)).Error; err != nil {
 			return err
 		}
 		return write(tx)
-	})
+	}
+	return fault.Down(fault.Database, f.writers.Run(ctx, func() error { return f.db.Write(ctx, locked) }))
 }
 
 // Save implements thumbs.Folders.
@@ -126,7 +132,7 @@ func (f *Folders) File(ctx context.Context, user thumb.UserID, id thumb.FolderID
 		if err != nil {
 			return err
 		}
-		existing = slices.DeleteFunc(existing, func(s storedFiling) bool { return s.Folder != id })
+		existing = slices.DeleteFunc(existing, func(s storedFiling) bool { return s.Folder != id || !slices.Contains(given, s.Thumb) })
 		if !in {
 			return deleteFilings(tx, user, id, existing)
 		}
