@@ -23,22 +23,22 @@ type Undrained struct {
 // Read runs a read that takes its checkpoint from the same snapshot as its rows. It runs
 // it again if a drain has overtaken it, and drains if the log does not continue the checkpoint.
 func (u Undrained) Read(ctx context.Context, user thumb.UserID, read func(Since) error) error {
-	var at Position
-	since := func(checkpoint Position) ([]thumb.NetChange, error) {
-		at = checkpoint
-		end, err := u.End(ctx)
+	for at := (Position{}); ; {
+		// The log is asked first, so that no connection to SQL waits for a log that has frozen.
+		end, err := InEpoch(ctx, u.Drainer, func() (Position, error) { return u.End(ctx) })
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if !end.Covers(checkpoint) || end.Seq-checkpoint.Seq > u.Most {
-			return nil, ErrBehind
-		}
-		nets, _, err := u.Overlay.changesOf(ctx, Span{checkpoint, end}, user)
-		return nets, err
-	}
-	for {
 		tried := at
-		if err := read(since); !errors.Is(err, ErrBehind) && !errors.Is(err, ErrStale) {
+		err = read(func(checkpoint Position) ([]thumb.NetChange, error) {
+			at = checkpoint
+			if end.Epoch != checkpoint.Epoch || end.Seq-checkpoint.Seq > u.Most {
+				return nil, ErrBehind
+			}
+			nets, _, err := u.Overlay.changesOf(ctx, Span{checkpoint, end}, user)
+			return nets, err
+		})
+		if !errors.Is(err, ErrBehind) && !errors.Is(err, ErrStale) {
 			return err
 		}
 		if at != tried {
