@@ -26,11 +26,13 @@ var (
 		return thumb.Command{Thumb: thumb.Thumb{Pair: pair, Time: thumb.Time(someTime.Draw(t, "time"))}, Action: thumb.Toggle}
 	}), 0, 40)
 	someRequest = rapid.Custom(func(t *rapid.T) paging.Request {
-		size := rapid.IntRange(1, 3).Draw(t, "size")
+		r := paging.Request{Size: rapid.IntRange(1, 3).Draw(t, "size"), Ascending: rapid.IntRange(0, 2).Draw(t, "order") == 2}
 		if rapid.Bool().Draw(t, "numbered") {
-			return paging.Numbered(rapid.IntRange(1, 6).Draw(t, "number"), size)
+			r.Skip = r.Size * rapid.IntRange(0, 5).Draw(t, "pages")
+		} else {
+			r.After = &paging.Cursor{Key: paging.Key{Rank: rapid.Int64Range(3, 5).Draw(t, "rank"), ID: "n15"}}
 		}
-		return paging.Request{Size: size, After: &paging.Cursor{Key: paging.Key{Rank: rapid.Int64Range(3, 5).Draw(t, "rank"), ID: "n15"}}}
+		return r
 	})
 )
 
@@ -71,7 +73,7 @@ func (m *model) page(user thumb.UserID, r paging.Request) paging.Page[thumb.Favo
 			all = append(all, thumb.Favourite{Thumb: thumb.Thumb{Pair: pair, Time: time}})
 		}
 	}
-	slices.SortFunc(all, func(a, b thumb.Favourite) int { return b.Key().Compare(a.Key()) })
+	slices.SortFunc(all, func(a, b thumb.Favourite) int { return r.Compare(a.Key(), b.Key()) })
 	return paging.Cut(r, all)
 }
 

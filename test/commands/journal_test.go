@@ -37,6 +37,7 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 			ann := server.RegisterAdmin()
 			notes := ann.AddNotes(3)
 			ann.Thumb(notes[0], notes[1])
+			tea := ann.AddFolder("Tea", notes[0], notes[1])
 			e2e.Drain(t, ann)
 			s.WithoutDrain(t, func() {
 				ann.Unthumb(notes[0])
@@ -45,7 +46,9 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 					server.Kill()
 				}
 			})
-			exported := c.command(s).MustRun("export")
+			to := c.command(s)
+			exported := to.MustRun("export")
+			assert.Equal(t, 1, e2e.CountRows(t, to, "thumb_folders WHERE total = 1 AND folder_id = '"+tea+"'"))
 			assert.NotContains(t, exported, notes[0])
 			assert.Contains(t, exported, notes[1])
 			assert.Contains(t, exported, notes[2])

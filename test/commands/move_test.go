@@ -18,6 +18,8 @@ import (
 type sampleNotebook struct {
 	ann, bo    e2e.Client
 	tea, fresh string
+	// Bo has filed both notes in the folder, and has taken back the fresh one.
+	folder, undo string
 }
 
 func newSampleNotebook(t *testing.T, server *e2e.Instance) sampleNotebook {
@@ -27,7 +29,8 @@ func newSampleNotebook(t *testing.T, server *e2e.Instance) sampleNotebook {
 	bo.Thumb(n.fresh, hidden, n.tea)
 	ann.Thumb(n.tea)
 	e2e.Drain(t, ann)
-	e2e.Data[e2e.ThumbState](t, bo.SetThumb(n.fresh, false))
+	n.folder = bo.AddFolder("茶 🍵", n.fresh, n.tea)
+	n.undo = bo.Remove(n.fresh)
 	e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": hidden, "isPublic": 0}))
 	e2e.Data[bool](t, ann.Post("/api/notification/read", nil))
 	e2e.Data[bool](t, gone.Post("/api/user/delete", e2e.Object{"userPassword": e2e.Password}))
@@ -41,11 +44,19 @@ func (n sampleNotebook) answers(t *testing.T, server *e2e.Instance) (answers []s
 		for _, path := range []string{
 			"user/get/login", "note/list/page", "note/list/hot", "note/get?id=" + n.tea, "note/list/myfavorite",
 			"note/list/myfavorite?q=POT", "note/thumb/export", "notification/list", "note/thumb/users?noteId=" + n.tea,
+			"folder/list?noteId=" + n.tea, "note/list/myfavorite?folderId=" + n.folder, "note/list/myfavorite?folderId=none",
 		} {
 			answers = append(answers, user.Get("/api/"+path).Body)
 		}
 	}
 	return append(answers, e2e.Data[struct{ LastRun struct{ StartedAt string } }](t, n.ann.On(server).Get("/api/admin/status")).LastRun.StartedAt)
+}
+
+// checkUndo checks that the original server's token puts a thumb back in its folder.
+func (n sampleNotebook) checkUndo(t *testing.T, server *e2e.Instance) {
+	bo := n.bo.On(server)
+	e2e.Data[e2e.ThumbResult](t, bo.Undo(n.fresh, n.undo))
+	assert.Equal(t, []string{n.tea, n.fresh}, bo.InFolder(t, n.folder))
 }
 
 // combinedSite has the settings of both sites, as move-to-mysql needs.
@@ -77,6 +88,7 @@ func TestAMovedNotebookGivesTheSameAnswers(t *testing.T) {
 		moved := to.Serve()
 		assert.Equal(t, want, n.answers(t, moved))
 		assert.Zero(t, e2e.Data[struct{ Repaired int }](t, n.ann.On(moved).Post("/api/admin/persist", nil)).Repaired)
+		n.checkUndo(t, moved)
 
 		cy := moved.Register("Cy")
 		assert.Greater(t, cy.ID, n.bo.ID)
@@ -146,5 +158,7 @@ func TestABackupOfARunningServerRestores(t *testing.T) {
 	assert.Equal(t, os.FileMode(0o600), info.Mode())
 
 	require.NoError(t, os.Rename(file, database))
-	assert.Equal(t, want, n.answers(t, restored.Serve()))
+	server = restored.Serve()
+	assert.Equal(t, want, n.answers(t, server))
+	n.checkUndo(t, server)
 }

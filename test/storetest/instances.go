@@ -39,6 +39,7 @@ func testInstances(t *testing.T, s Subject) {
 		}
 
 		reader, r := instances[random.IntN(2)], requests[random.IntN(len(requests))]
+		r.Ascending = random.IntN(3) == 0
 		page, err := reader.Favourites(t.Context(), c.User, r)
 		require.NoError(t, err)
 		require.Equal(t, favouritesIn(model, c.User, r), page, "round %d", round)
@@ -55,6 +56,6 @@ func favouritesIn(model thumb.Snapshot, user thumb.UserID, r paging.Request) pag
 			all = append(all, thumb.Favourite{Thumb: thumb.Thumb{Pair: pair, Time: time}, Card: thumb.Card{State: thumb.State{Count: model.Counts[pair.Note]}}})
 		}
 	}
-	slices.SortFunc(all, func(a, b thumb.Favourite) int { return b.Key().Compare(a.Key()) })
+	slices.SortFunc(all, func(a, b thumb.Favourite) int { return r.Compare(a.Key(), b.Key()) })
 	return paging.Cut(r, all)
 }

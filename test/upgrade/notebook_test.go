@@ -165,6 +165,12 @@ func (n *oldNotebook) checkAfterUpgrade(s *e2e.Site) {
 	e2e.Drain(t, admin)
 	assert.Zero(t, e2e.Data[int](t, ann.Get("/api/notification/unread")))
 	assert.Contains(t, cy.Get("/api/note/list/myfavorite").Body, "Soon private.")
+
+	// The release's thumbs can be filed, and put back.
+	folder, before := cy.AddFolder("Kept", n.jam, n.pie), thumbOf(t, cy, n.jam)
+	e2e.Data[e2e.ThumbResult](t, cy.Undo(n.jam, cy.Remove(n.jam)))
+	assert.Equal(t, before, thumbOf(t, cy, n.jam))
+	assert.Equal(t, []string{n.pie, n.jam}, cy.InFolder(t, folder))
 }
 
 // checkSearch checks what is derived from the release's notes.
