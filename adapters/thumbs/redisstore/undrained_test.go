@@ -34,6 +34,7 @@ func TestALongLogIsReadInPartsAndALongerOneIsDrained(t *testing.T) {
 	assert.Equal(t, len(commands)/10, i.undrainedOf(1))
 	i.must(1, "tea", thumb.On)
 	assert.Equal(t, len(commands)/10+1, i.undrainedOf(1))
+	assert.Equal(t, len(commands)/10, i.undrainedOf(2))
 	assert.False(t, i.storedTea(1).On)
 
 	i.partitions[0].undrained.Most = writebehind.MaxTail
