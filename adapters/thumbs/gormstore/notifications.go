@@ -38,8 +38,9 @@ func newNotifications(db *sqldb.DB, thumbRows *Thumbs) *Notifications {
 }
 
 // lastThumb is the time of someone else's latest active thumb on a notification's note, or NULL.
+// Without note_id in the order, MySQL sorts all the note's thumbs.
 var lastThumb = gorm.Expr(`(SELECT thumbed_at FROM thumbs ? WHERE thumbs.note_id = thumb_notifications.note_id
-	AND thumbs.user_id <> thumb_notifications.user_id ORDER BY thumbed_at DESC LIMIT 1)`, sqldb.IndexHint(byNote))
+	AND thumbs.user_id <> thumb_notifications.user_id ORDER BY thumbs.note_id DESC, thumbed_at DESC LIMIT 1)`, sqldb.IndexHint(byNote))
 
 // isUnread holds only while a thumb is active that came after the notification was last read.
 var isUnread = gorm.Expr("unread = 1 AND since <= ?", lastThumb)
