@@ -42,7 +42,7 @@ func (u undrainedThumb) assertStaleHeader(t assert.TestingT, want string) {
 	assert.Empty(t, u.ann.Get("/api/note/tags").Header.Get(e2e.StaleHeader))
 }
 
-func TestReadsAreMarkedStaleWithoutADurableRedis(t *testing.T) {
+func TestFaultOfADurableRedisMarksReadsStale(t *testing.T) {
 	t.Parallel()
 	for name, disrupt := range map[string]func(*stack.Redis, *link) disruption{
 		"killed":  func(redis *stack.Redis, _ *link) disruption { return killing(redis.Process) },
@@ -72,7 +72,7 @@ func TestReadsAreMarkedStaleWithoutADurableRedis(t *testing.T) {
 	}
 }
 
-func TestReadsStayExactWithoutAStockRedis(t *testing.T) {
+func TestFaultOfAStockRedisLeavesReadsExact(t *testing.T) {
 	t.Parallel()
 	redis := stack.Own(t, stack.RedisWith(stack.RedisOptions{}))
 	u := newUndrainedThumb(e2e.FullSite(t, stack.SharedMySQL(t), redis.URL()))
@@ -92,7 +92,7 @@ func TestReadsStayExactWithoutAStockRedis(t *testing.T) {
 	stream.Expect(e2e.StateEvent(u.note, true, 1))
 }
 
-func TestAStreamGoesOnWithoutMySQL(t *testing.T) {
+func TestFaultOfMySQLStopsNoStream(t *testing.T) {
 	t.Parallel()
 	s, mysqlLink, _ := linkedSite(t, stack.SharedMySQL(t), stack.SharedDurableRedis(t))
 	u := newUndrainedThumb(s)
