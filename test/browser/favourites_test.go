@@ -97,7 +97,7 @@ func TestBrowserUndoKeepsPlaceDateAndFolders(t *testing.T) {
 	ann := serve(t).Register("Ann")
 	notes := ann.AddNotes(3)
 	ann.Thumb(notes...)
-	folder := addFolder(ann, "Drinks", notes[1])
+	folder := ann.AddFolder("Drinks", notes[1])
 	before := favouritesOf(ann)
 	b := browse(ann)
 	b.visit("/list/myfavorite?folderId=" + folder)
@@ -107,31 +107,40 @@ func TestBrowserUndoKeepsPlaceDateAndFolders(t *testing.T) {
 	for _, undo := range []string{".undo button", "#toast button", ".thumb"} {
 		b.click(".thumb")
 		b.shows("#total, #toast span", "0", "Removed from your favourites")
-		other.activate()
-		other.shows("#total", "2")
-		other.awaitValue("tops === "+tops, "true")
 		b.click(undo)
 		b.shows("#total, .undo, #toast span", "1", "Added to your favourites")
 		assert.Equal(t, before, favouritesOf(ann))
 	}
 	b.reload()
 	b.shows("#total", "1")
+
+	b.click(".thumb")
+	other.activate()
+	other.shows("#total", "2")
+	other.awaitValue("tops === "+tops, "true") // no row has moved
 }
 
 func TestBrowserNumbersPagesTrulyAfterRemovals(t *testing.T) {
 	t.Parallel()
 	ann := serve(t).Register("Ann")
-	ann.Thumb(ann.AddNotes(6)...)
+	ann.Thumb(ann.AddNotes(10)...)
 	b := browse(ann)
+	emptyThePage := func(left int) {
+		b.click("li:first-child .thumb")
+		b.click("li:last-child .thumb")
+		e2e.Eventually(t, func(c *assert.CollectT) { assert.Len(c, ann.Favourites(c), left) })
+	}
 	b.visit("/list/myfavorite?pageSize=2")
-	b.shows(".pager *", "Page 1 of 3", "Next")
-	b.click("li:first-child .thumb")
-	b.click("li:last-child .thumb")
-	e2e.Eventually(t, func(c *assert.CollectT) { assert.Len(c, ann.Favourites(c), 4) })
+	emptyThePage(8)
 	b.follow("[rel=next]")
-	b.shows("#total, .pager *", "4", "Page 1 of 2", "Next")
+	b.shows("#total, .pager *", "8", "Page 1 of 4", "Next")
+
 	b.follow("[rel=next]")
-	b.shows(".pager *", "Previous", "Page 2 of 2")
+	emptyThePage(6)
+	b.reload()
+	b.shows(".pager *", "Previous", "Page 2 of 3", "Next")
+	b.follow("[rel=next]")
+	b.shows(".pager *", "Previous", "Page 3 of 3")
 }
 
 // downloadFavourites returns the rows of the CSV, without its header.

@@ -11,22 +11,13 @@ import (
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
 
-// addFolder makes a folder that holds some of the user's favourites, and returns its id.
-func addFolder(user e2e.Client, name string, notes ...string) string {
-	id := e2e.Data[string](user.T, user.Post("/api/folder/add", e2e.Object{"name": name}))
-	if len(notes) > 0 {
-		e2e.Data[bool](user.T, user.Call(http.MethodPut, "/api/folder/note", e2e.Object{"folderId": id, "noteIds": notes, "inFolder": true}))
-	}
-	return id
-}
-
 func TestBrowserMakesRenamesAndDeletesFolders(t *testing.T) {
 	t.Parallel()
 	withAndWithoutScripts(t, func(t *testing.T, _ *e2e.Instance, ann e2e.Client, open func(string) *tab) {
 		const add = "[action='/folders'] "
 		tea := ann.AddNote("Tea", "")
 		ann.Thumb(tea)
-		drinks := "[action='/folders/" + addFolder(ann, "Drinks", tea) + "'] "
+		drinks := "[action='/folders/" + ann.AddFolder("Drinks", tea) + "'] "
 		b := open("/list/myfavorite")
 		b.follow(".folders .action")
 		b.fill(add+"[name=name]", "<b>Food</b>")
@@ -51,7 +42,7 @@ func TestBrowserFilesInADialog(t *testing.T) {
 	t.Parallel()
 	ann := serve(t).Register("Ann")
 	tea := ann.AddNote("Tea", "## Filing")
-	addFolder(ann, "Drinks")
+	ann.AddFolder("Drinks")
 	b := browse(ann)
 	b.click(".thumb")
 	b.click("#toast a")

@@ -53,6 +53,8 @@ func TestBrowserReadsOnAPhone(t *testing.T) {
 	admin, filler := server.RegisterAdmin(), strings.Repeat("\n\nMore", 40)+"\n\n"
 	note := "/note/" + server.Register(strings.Repeat("W", 30)).AddNote("Tea", "[Go](#泡茶) [On](#preview) #"+strings.Repeat("tag", 15)+filler+
 		"## 泡茶\n\nSee[^1]"+filler+"## Preview\n\n"+strings.Repeat("|Temperature", 6)+"\n"+strings.Repeat("|-", 6)+filler+"[^1]: 见《茶经》")
+	admin.Thumb(strings.TrimPrefix(note, "/note/"))
+	admin.AddFolder(strings.Repeat("W", 64))
 	b := browse(admin)
 	b.do(chromedp.EmulateViewport(360, 640))
 
@@ -72,7 +74,7 @@ func TestBrowserReadsOnAPhone(t *testing.T) {
 			b.awaitValue(`document.querySelector(".self").offsetTop < document.querySelector(".brand").offsetHeight`, "true")
 		}
 	}
-	fits(note, "/search?q=more", "/list/mine", "/write", "/import", "/account", "/admin")
+	fits(note, "/search?q=more", "/list/mine", "/list/myfavorite", "/folders", "/stats", "/write", "/import", "/account", "/admin")
 	b.signOutElsewhere()
 	fits("/login", "/register")
 }

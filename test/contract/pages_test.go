@@ -3,6 +3,7 @@ package contract
 import (
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,12 +31,18 @@ func TestPages(t *testing.T) {
 	ann, bo, nobody := server.RegisterAdmin(), server.Register("Bo"), server.Anonymous()
 	public := "/note/" + ann.AddNote("Tea", "Warm the pot.")
 	private := "/note/" + e2e.Data[string](t, ann.Post("/api/note/add", e2e.Object{"noteTitle": "Diary"}))
+	folder := ann.AddFolder("Diary pages")
 
 	t.Run("answer as the API does", func(t *testing.T) {
 		for path, statuses := range map[string][3]int{ // for Ann, Bo and nobody
 			"/": {200, 200, 200}, "/list/hot": {200, 200, 200}, "/login": {200, 200, 200}, "/register": {200, 200, 200},
 			"/list/myfavorite": {200, 200, 303}, "/list/mine": {200, 200, 303}, "/notifications": {200, 200, 303},
 			"/write": {200, 200, 303}, "/account": {200, 200, 303}, "/admin": {200, 403, 303},
+			"/folders": {200, 200, 303}, "/stats": {200, 200, 303}, "/stats?days=0": {400, 400, 303}, public + "/folders": {404, 404, 303},
+			"/folders/" + folder + "/delete": {200, 404, 303}, "/list/myfavorite?folderId=" + folder: {200, 404, 303},
+			"/stats?noteId=" + path.Base(public): {200, 403, 303}, "/stats?noteId=" + path.Base(private): {200, 404, 303},
+			"/?did=thumb&note=" + path.Base(private): {200, 200, 200}, "/?did=remove&note=" + path.Base(private): {200, 200, 200},
+			"/?did=add&count=2&note=x&folder=" + folder: {200, 200, 200}, "/login?thumb=" + path.Base(private): {200, 200, 200},
 			public: {200, 200, 200}, public + "/edit": {200, 403, 303}, public + "/delete": {200, 403, 303},
 			private: {200, 404, 404}, private + "/edit": {200, 404, 303}, private + "/delete": {200, 404, 303},
 			"/user/" + strconv.FormatInt(ann.ID, 10): {200, 200, 200}, "/user/999": {200, 200, 200}, "/user/x": {400, 400, 400},
@@ -108,6 +115,9 @@ func TestPages(t *testing.T) {
 			{submitPage(nobody, "/register", "userAccount", "carl", "userPassword", "short"), 400, "The password must be 8 to", "carl"},
 			{submitPage(bo, "/account/delete", "userPassword", "not mine"), 401, "The password is wrong.", `data-field="userPassword"`},
 			{submitPage(ann, "/admin/lock", "expTime", "301"), 400, "The time in seconds must be", "The lock is free."},
+			{submitPage(bo, "/folders", "name", strings.Repeat("x", 65)), 400, "Name must be one line", strings.Repeat("x", 65)},
+			{submitPage(bo, "/folders/"+folder, "name", "Mine"), 404, "There is no such folder.", "Not found"},
+			{submitPage(bo, "/file", "next", "/list/myfavorite"), 400, "Tick the favourites to file first.", "Go back"},
 			{submitPage(bo, "/admin/lock"), 403, "Only admins may do this.", "Not allowed"},
 			{submitPage(bo, "/thumb", "on", strings.TrimPrefix(private, "/note/")), 404, "There is no such note.", "Not found"},
 			{submitPage(bo, "/write", "noteText", strings.Repeat("x", 1280<<10)), 413, "larger than 1.25 MB", "did not work"},
@@ -124,6 +134,7 @@ func TestPages(t *testing.T) {
 			"/thumb", "/write", public + "/edit", public + "/delete", "/notifications", "/login", "/register", "/logout",
 			"/account/password", "/account/delete", "/admin/lock", "/admin/persist",
 			"/account/pictures", "/import", public + "/task", public + "/hide", "/user/2/suspend",
+			"/folders", "/folders/" + folder, "/folders/" + folder + "/delete", public + "/folders", "/file",
 		} {
 			got := nobody.Post(path, "noteText=Planted", "Cookie", "thumbnote_token="+ann.Token, "Origin", "https://example.com",
 				"Content-Type", "application/x-www-form-urlencoded")

@@ -44,6 +44,7 @@ async function load(address, body) {
     const { response, page } = await fetchPage(address, body);
     const form = page.querySelector("form#filing"); // a note's heading may have that id too
     if (form) {
+      say([]);
       dialog.replaceChildren(form);
       if (!dialog.open) document.body.appendChild(dialog).showModal();
       if (body) element("[name=name]", HTMLElement, form).focus();

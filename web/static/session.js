@@ -1,4 +1,4 @@
-// Who the page was made for, and the notice that they have been signed out.
+// Who the page was made for, the way back to it, and the notice that they have been signed out.
 
 import { element, make } from "./dom.js";
 import { words } from "./words.js";
@@ -6,8 +6,13 @@ import { words } from "./words.js";
 /** The user's id, or undefined on a page for a visitor. */
 export const user = document.body.dataset.user;
 
+const here = element("#thumbs [name=next]", HTMLInputElement).value;
+
+// These fields hold only on arrival, so a reload goes without them.
+if (/[?&](did|left)=/.test(location.search)) history.replaceState(null, "", here + location.hash);
+
 /** @param {string} path */
-export const returning = (path) => `${path}?${new URLSearchParams({ next: element("#thumbs [name=next]", HTMLInputElement).value })}`;
+export const returning = (path) => `${path}?${new URLSearchParams({ next: here })}`;
 
 /** Whether the server is believed to know the page's user. */
 export const signedIn = () => user !== undefined && !document.getElementById("signed-out");

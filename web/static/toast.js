@@ -21,10 +21,5 @@ function hideAfter(ms) {
   timer = setTimeout(() => (toast.matches(":hover, :focus-within") ? hideAfter(1000) : toast.replaceChildren()), ms);
 }
 
-// The server has confirmed a form. A reload is not to confirm it again.
-const address = new URL(location.href);
-if (address.searchParams.has("did")) {
-  say([...toast.childNodes]);
-  for (const field of ["did", "note", "undo", "folder", "count"]) address.searchParams.delete(field);
-  history.replaceState(null, "", address);
-}
+// The server has confirmed a form.
+if (toast.hasChildNodes()) say([...toast.childNodes]);

@@ -20,7 +20,7 @@ const (
 	didUnfile deed = "unfile" // several from a folder
 )
 
-// outcomeFields are those that returnTo adds to an address. toast.js removes them too.
+// outcomeFields are those that returnTo adds to an address.
 var outcomeFields = []string{"did", "note", "undo", "folder", "count"}
 
 // outcome is a deed, with the names by which a page confirms it.

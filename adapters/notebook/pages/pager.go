@@ -49,6 +49,11 @@ func listOf[T any](r *pageRequest, page paging.Page[T], asked httpapi.Query) lis
 	link := func(changes ...string) string { return listAddress(r.Gin.Request.URL.Path, asked, changes...) }
 	pages := func(records int) int { return (records + page.Size - 1) / page.Size }
 	before, after := placeOf(page, asked)
+	if cursor, err := paging.ParseCursor(asked.Get("cursor")); err == nil && asked.Has("left") {
+		// The reader may now change this page too, so its own address counts what lies before it.
+		cursor.Passed = before
+		r.origin = link("cursor", cursor.String())
+	}
 	p := pager{Current: pages(before) + 1, Last: pages(before) + 1 + pages(after)}
 	if before > 0 {
 		p.Beyond = len(page.Records) == 0

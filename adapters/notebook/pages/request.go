@@ -30,8 +30,8 @@ type pageRequest struct {
 	problem   *problem // why the request failed, once it has
 	// unknown says that a store failed before it told who is calling.
 	unknown bool
-	// origin is the page to come back to, for a request that is no page.
-	origin *url.URL
+	// origin is the page to come back to, if that has another address than the request.
+	origin string
 	// done is what a form has just done, for the page that follows it.
 	done outcome
 }
@@ -121,8 +121,8 @@ func (r *pageRequest) next() *url.URL {
 // here is the page to come back to: this one, or the one that a form was sent from.
 func (r *pageRequest) here() string {
 	switch path := r.Gin.FullPath(); {
-	case r.origin != nil:
-		return r.origin.String()
+	case r.origin != "":
+		return r.origin
 	case r.Gin.Request.Method == http.MethodPost || path == "/login" || path == "/register":
 		return r.next().String()
 	}

@@ -75,7 +75,7 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	// A download that fails leads back to the page that offers it.
 	download := func(path, offeredAt string, rule httpapi.Rule, send func(*httpapi.Request) error) {
 		router.GET(path, s.handle(rule, func(r *pageRequest) error { return send(r.Request) }, func(r *pageRequest) error {
-			r.origin = &url.URL{Path: offeredAt, RawQuery: r.Gin.Request.URL.RawQuery}
+			r.origin = (&url.URL{Path: offeredAt, RawQuery: r.Gin.Request.URL.RawQuery}).String()
 			return r.showFailure()
 		}))
 	}
