@@ -141,7 +141,9 @@ func (b *tab) follow(selector string) (status int) {
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.activate()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	ctx, cancel := context.WithTimeout(b.ctx, e2e.Timeout)
+	defer cancel()
+	require.NoError(b.t, chromedp.Do(ctx, chromedp.Click(chromedp.CSS(selector))), "clicking on %s", selector)
 }
 
 // activate brings the tab to the front. One in the background is slow to take a click.
