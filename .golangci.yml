@@ -75,9 +75,9 @@ linters:
 
         thumbs-module:
           files:
-            - ${base-path}/domain/{thumb,fault,paging}/**
-            - ${base-path}/application/{thumbs,writebehind,batch}/**
-            - ${base-path}/adapters/{thumbs,thumbsfx,httpapi,httpserver,platform}/**
+            - ${base-path}/domain/{thumb,item,fault,paging}/**
+            - ${base-path}/application/{thumbs,items,writebehind,batch}/**
+            - ${base-path}/adapters/{thumbs,thumbsfx,standalone,httpapi,httpserver,platform}/**
             - "!$test"
           deny:
             - pkg: github.com/thumbnote/thumbnote/domain/note

@@ -37,6 +37,8 @@ type Config struct {
 	Registration   bool           `env:"REGISTRATION"    envDefault:"true"`
 	TrustedProxies []string       `env:"TRUSTED_PROXIES"`
 	AllowedOrigins []string       `env:"ALLOWED_ORIGINS"`
+	ServiceKey     string         `env:"SERVICE_KEY"`
+	KeepEvents     *time.Duration `env:"KEEP_EVENTS"`
 	LogLevel       zapcore.Level  `env:"LOG_LEVEL"       envDefault:"info"`
 }
 
@@ -66,7 +68,8 @@ func Read(environ []string) (Config, error) {
 	}
 	return c, errors.Join(err,
 		Blame("Addr", checkAddr(c.Addr)), Blame("MetricsAddr", checkAddr(c.MetricsAddr)),
-		Blame("DrainEvery", atLeast(c.DrainEvery, 0)), Blame("MaxBacklog", atLeast(c.MaxBacklog, 1)), Blame("CacheIdle", atLeast(c.CacheIdle, 1)))
+		Blame("DrainEvery", atLeast(c.DrainEvery, 0)), Blame("KeepEvents", atLeast(c.KeepEvents, 0)),
+		Blame("MaxBacklog", atLeast(c.MaxBacklog, 1)), Blame("CacheIdle", atLeast(c.CacheIdle, 1)))
 }
 
 var forms = map[string]string{

@@ -84,3 +84,14 @@ func shutdownOf(r *http.Request) context.Context {
 	}
 	return shared.(context.Context)
 }
+
+// WhileWanted returns a context that also ends once the client has left or the server is stopping.
+func (r *Request) WhileWanted() (_ context.Context, release func()) {
+	ctx, cancel := context.WithCancel(r)
+	ignoreClient, ignoreServer := context.AfterFunc(r.Gin.Request.Context(), cancel), context.AfterFunc(shutdownOf(r.Gin.Request), cancel)
+	return ctx, func() {
+		ignoreClient()
+		ignoreServer()
+		cancel()
+	}
+}

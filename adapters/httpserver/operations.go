@@ -11,10 +11,10 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 )
 
-// Metrics serves a registry, together with the figures of the process.
-func Metrics(registry *prometheus.Registry) http.Handler {
+// Metrics serves some registries, and adds the figures of the process to the first.
+func Metrics(registry *prometheus.Registry, others ...prometheus.Gatherer) http.Handler {
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	return promhttp.HandlerFor(append(prometheus.Gatherers{registry}, others...), promhttp.HandlerOpts{})
 }
 
 // MountOperations adds the routes that supervisors and monitors call.

@@ -25,7 +25,8 @@ type Stretch struct {
 	Epoch      string
 	After, End int64
 	// Lines has a line for each change: + or -, the thumb's time and note, a space,
-	// its user, a space and the note's author. Every line ends with a line break.
+	// its user, a space and the note's author, and a space and the origin if it has one.
+	// Every line ends with a line break.
 	Lines string
 }
 
@@ -39,9 +40,18 @@ func NewStretch(after Position, changes []thumb.Change) Stretch {
 		}
 		lines = append(AppendTime(append(lines, sign), change.Time), change.Note...)
 		lines = strconv.AppendInt(append(lines, ' '), int64(change.User), 10)
-		lines = append(strconv.AppendInt(append(lines, ' '), int64(change.Author), 10), '\n')
+		lines = append(AppendSource(append(lines, ' '), change.Author, change.Origin), '\n')
 	}
 	return Stretch{after.Epoch, after.Seq, after.Seq + int64(len(changes)), string(lines)}
+}
+
+// AppendSource writes the last part of a line.
+func AppendSource(line []byte, author thumb.UserID, origin thumb.Origin) []byte {
+	line = strconv.AppendInt(line, int64(author), 10)
+	if origin != "" {
+		line = append(append(line, ' '), origin...)
+	}
+	return line
 }
 
 // Join makes one stretch of the changes past a position. The stretches all end past it,
@@ -86,12 +96,13 @@ func (s Stretch) Changes() (changes []thumb.Change, rejected []string) {
 	changes = make([]thumb.Change, 0, strings.Count(s.Lines, "\n"))
 	for line := range strings.Lines(s.Lines) {
 		dated, rest, _ := strings.Cut(strings.TrimSuffix(line[1:], "\n"), " ")
-		userText, authorText, _ := strings.Cut(rest, " ")
+		userText, rest, _ := strings.Cut(rest, " ")
+		authorText, origin, _ := strings.Cut(rest, " ")
 		user, userErr := strconv.ParseInt(userText, 10, 64)
 		author, authorErr := strconv.ParseInt(authorText, 10, 64)
 		th, ok := ParseThumb(thumb.UserID(user), dated)
 		if signed := line[0] == '+' || line[0] == '-'; signed && ok && th.Time > 0 && errors.Join(userErr, authorErr, th.Check()) == nil {
-			changes = append(changes, thumb.Change{Thumb: th, On: line[0] == '+', Author: thumb.UserID(author)})
+			changes = append(changes, thumb.Change{Thumb: th, On: line[0] == '+', Author: thumb.UserID(author), Origin: thumb.Origin(origin)})
 		} else {
 			rejected = append(rejected, line)
 		}

@@ -32,15 +32,20 @@ func (env environment) fullMode() bool { return env.config.MySQL != "" || env.co
 func (env environment) runApp(options fx.Option, work func() error) error {
 	app := fx.New(fx.NopLogger, fx.Supply(env.config, newLogger(env.err, env.config.LogLevel)), notebookModule, options)
 	if err := app.Start(env.ctx); err != nil {
-		if bad, ok := errors.AsType[*thumbsfx.SettingError](err); ok {
-			return config.Blame(bad.Setting, bad.Err)
-		}
-		return dig.RootCause(err)
+		return blameSetting(err)
 	}
 	err := work()
 	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	return errors.Join(err, app.Stop(ctx))
+}
+
+// blameSetting names the variable that stopped a start, if one did.
+func blameSetting(err error) error {
+	if bad, ok := errors.AsType[*thumbsfx.SettingError](err); ok {
+		return config.Blame(bad.Setting, bad.Err)
+	}
+	return dig.RootCause(err)
 }
 
 // services are what a command other than the server works with.

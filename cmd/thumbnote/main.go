@@ -29,6 +29,7 @@ type commands struct {
 	Export  exportCommand    `cmd:"" help:"Print all thumbs as CSV. Works beside a running server."`
 	Backup  backupCommand    `cmd:"" help:"Copy the embedded database to a file. Works beside a running server."`
 	Move    moveCommand      `cmd:"" name:"move-to-mysql" help:"Copy the embedded database into the empty one at THUMBNOTE_MYSQL."`
+	Service serviceCommand   `cmd:"" help:"Serve thumbs alone, to another app's back end."`
 	Health  healthCommand    `cmd:"" help:"Exit 0 if the server at THUMBNOTE_ADDR is ready."`
 	Version kong.VersionFlag `help:"Print the version."`
 }

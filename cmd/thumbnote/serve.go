@@ -64,24 +64,37 @@ func serverModule(c config.Config) fx.Option {
 
 func newServer(lifecycle fx.Lifecycle, c config.Config, router *gin.Engine, gate *httpapi.Gate, stores *thumbsfx.Stores,
 	notebookCache *cache.Cache, log *zap.Logger,
-) *httpserver.Server {
-	listen := func(setting, addr, what string, handler http.Handler) *httpserver.Server {
-		server := httpserver.New(handler, c.AllowedOrigins, log)
-		lifecycle.Append(fx.StartStopHook(func(ctx context.Context) error {
-			err := server.Start(ctx, addr)
-			if err == nil {
-				log.Info("serving "+what, zap.String("url", server.URL()))
-			}
-			return config.Blame(setting, err)
-		}, server.Stop))
-		return server
-	}
+) (main *httpserver.Server) {
 	metrics := httpserver.Metrics(stores.Metrics.Registry)
 	httpserver.MountOperations(router, gate, func() error { return cmp.Or(stores.Ready(), notebookCache.Ready()) }, metrics)
-	if c.MetricsAddr != "" {
-		listen("MetricsAddr", c.MetricsAddr, "metrics", metrics)
+	for _, l := range listeners(c, "Thumbnote", router, metrics) {
+		server := httpserver.New(l.handler, c.AllowedOrigins, log)
+		lifecycle.Append(fx.StartStopHook(func(ctx context.Context) error { return l.start(ctx, server, log) }, server.Stop))
+		main = server
 	}
-	return listen("Addr", c.Addr, "Thumbnote", router)
+	return main
+}
+
+// listener is one of the addresses that a server answers on.
+type listener struct {
+	setting, addr, what string
+	handler             http.Handler
+}
+
+// listeners returns the main one last.
+func listeners(c config.Config, what string, main, metrics http.Handler) (all []listener) {
+	if c.MetricsAddr != "" {
+		all = append(all, listener{"MetricsAddr", c.MetricsAddr, "metrics", metrics})
+	}
+	return append(all, listener{"Addr", c.Addr, what, main})
+}
+
+func (l listener) start(ctx context.Context, server *httpserver.Server, log *zap.Logger) error {
+	err := server.Start(ctx, l.addr)
+	if err == nil {
+		log.Info("serving "+l.what, zap.String("url", server.URL()))
+	}
+	return config.Blame(l.setting, err)
 }
 
 // followNotebook keeps the cache current with other instances' writes, even while this one is idle.

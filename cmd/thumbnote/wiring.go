@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
@@ -18,15 +20,19 @@ import (
 )
 
 func thumbsSettings(c config.Config) thumbsfx.Settings {
-	settings := thumbsfx.Settings{
+	return thumbsfx.Settings{
 		Data: c.Data, MySQL: c.MySQL, Redis: c.Redis, RedisTopology: c.RedisTopology, TrustRedis: c.TrustRedis,
-		DrainEvery: orZero(c.DrainEvery), PersistCron: c.PersistCron, MaxBacklog: orZero(c.MaxBacklog), CacheIdle: orZero(c.CacheIdle),
-		AllowedOrigins: c.AllowedOrigins, NoRateLimits: !c.RateLimits,
+		DrainEvery: orNever(c.DrainEvery), PersistCron: c.PersistCron, MaxBacklog: orZero(c.MaxBacklog), CacheIdle: orZero(c.CacheIdle),
+		AllowedOrigins: c.AllowedOrigins, NoRateLimits: !c.RateLimits, KeepEvents: orNever(c.KeepEvents),
 	}
-	if c.DrainEvery != nil && *c.DrainEvery == 0 {
-		settings.DrainEvery = thumbsfx.Never
+}
+
+// orNever is orZero for a setting that 0 turns off.
+func orNever(setting *time.Duration) time.Duration {
+	if setting != nil && *setting == 0 {
+		return thumbsfx.Never
 	}
-	return settings
+	return orZero(setting)
 }
 
 // orZero leaves a setting that was not given to the module's default.

@@ -11,6 +11,7 @@ type Change struct {
 	Thumb
 	On     bool
 	Author UserID
+	Origin Origin
 }
 
 // NetChange is the sum of one pair's changes: the time of the thumb that was active

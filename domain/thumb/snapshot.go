@@ -15,9 +15,10 @@ func NewSnapshot() Snapshot { return Snapshot{map[Pair]Time{}, map[UserID]int64{
 func (s Snapshot) Apply(command Command) (Outcome, Change) {
 	since := s.Times[command.Pair]
 	active := since != 0
-	change := Change{Thumb: command.Thumb, On: command.Wants(active), Author: command.Author}
+	change := Change{Thumb: command.Thumb, On: command.Wants(active), Author: command.Author, Origin: command.Origin}
 	full := change.On && !active && s.Sizes[command.User] >= MaxFavourites
-	if full || change.On == active {
+	spared := command.Action == Retract && command.Time != since
+	if full || spared || change.On == active {
 		return Outcome{State: State{active, s.Counts[command.Note]}, Full: full}, Change{}
 	}
 	if !change.On {

@@ -48,13 +48,19 @@ const (
 	Off Action = iota
 	On
 	Toggle
+	Retract // takes back only the thumb that has the command's time
 )
+
+// Origin goes with a command into the log, for whoever reads its change. It is
+// empty, or ASCII without spaces. Package item names the outside user in it.
+type Origin string
 
 // Command asks a store to change one pair.
 type Command struct {
 	Thumb  // with a zero Time, a new thumb gets the store's
 	Action Action
 	Author UserID // whom to notify of a new thumb; zero for nobody
+	Origin Origin
 }
 
 // Wants reports whether a thumb should be active after the command.

@@ -20,6 +20,8 @@ type Schema struct {
 	// Versions is the table that records them. Its name sorts after those of the
 	// part's other tables, so that a dump being restored brings it back last.
 	Versions string
+	// Check, if set, can refuse a database before anything is migrated. It is told which tables there are.
+	Check func(has func(table string) bool) error
 	// Backfill, if set, does a share of what migrations have left for Go, and reports whether there was
 	// any. It runs in a transaction at each start, again and again until there is none.
 	Backfill func(tx *gorm.DB) (worked bool, err error)
@@ -30,6 +32,9 @@ func (db *DB) Require(schema Schema) { db.schemas = append(db.schemas, schema) }
 
 // migrate brings the schemas up to date. The caller keeps other processes out.
 func (db *DB) migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, schemas []Schema) error {
+	if err := db.check(ctx, pool, schemas); err != nil {
+		return err
+	}
 	for _, schema := range schemas {
 		files, err := fs.Sub(migrations.Files, schema.Folder+"/"+db.orm.Name())
 		if err != nil {
@@ -59,6 +64,26 @@ func (db *DB) migrate(ctx context.Context, pool *sql.DB, dialect goose.Dialect, 
 		}
 		if err != nil {
 			return failed.WithCause(err)
+		}
+	}
+	return nil
+}
+
+func (db *DB) check(ctx context.Context, pool *sql.DB, schemas []Schema) error {
+	query := sqliteColumns
+	if db.IsMySQL() {
+		query = mysqlColumns
+	}
+	tables, err := readCatalog(ctx, pool, query)
+	if err != nil {
+		return err
+	}
+	for _, schema := range schemas {
+		if schema.Check == nil {
+			continue
+		}
+		if err := schema.Check(func(table string) bool { return tables[table] != nil }); err != nil {
+			return breaker.Misconfiguration(err)
 		}
 	}
 	return nil

@@ -13,11 +13,12 @@ import (
 // Counters are the tables that count rows of thumbs: by note, day, user and folder.
 // Each batch of changes adds to them, and they can be recounted from the rows.
 type Counters struct {
-	db      *sqldb.DB
-	notes   noteCounts
-	days    dayCounts
-	users   userTotals
-	folders folderTotals
+	db       *sqldb.DB
+	notes    noteCounts
+	days     dayCounts
+	users    userTotals
+	folders  folderTotals
+	hasItems bool // and so itemTotals
 }
 
 // hasUserTotals is false for MySQL, since Redis knows the totals.

@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
+	"github.com/thumbnote/thumbnote/domain/item"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -38,9 +39,13 @@ func (dayCounts) add(tx *gorm.DB, nets []thumb.NetChange) error {
 	return upsert(tx, "INSERT INTO thumb_days (note_id, day, thumb_num) VALUES ? ?", rows, sqldb.NoteID)
 }
 
-// each visits the counts of a range of days, both ends included.
-func (dayCounts) each(db *gorm.DB, firstDay, lastDay int64, visit func(thumb.NoteID, int64)) error {
+// each visits the counts of a range of days, both ends included, and of one kind of item unless that is empty.
+func (dayCounts) each(db *gorm.DB, kind string, firstDay, lastDay int64, visit func(thumb.NoteID, int64)) error {
 	query := db.Model(&dayCountRow{}).Select("note_id, thumb_num").Where("thumb_num > 0 AND day BETWEEN ? AND ?", firstDay, lastDay)
+	if kind != "" {
+		from, to := item.NotesOf(kind)
+		query = query.Where("note_id > ? AND note_id < ?", from, to)
+	}
 	var note string
 	var count int64
 	return sqldb.Each(query, func(rows *sql.Rows) error {

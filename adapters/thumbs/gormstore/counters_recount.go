@@ -32,25 +32,34 @@ func (c *Counters) recountChanged(tx *gorm.DB, nets []thumb.NetChange) error {
 // Recount compares every counter with the rows, and repairs those that differ. It returns
 // how many notes and users had a wrong one. It also drops the rows that are no longer needed.
 func (c *Counters) Recount(ctx context.Context) (int, error) {
-	notes, lastNotes, err := repair(ctx, c.db, c.notes, nil)
-	if err != nil {
-		return notes, err
+	byNote, byUser := []counter[thumb.NoteID]{c.notes, c.days}, []counter[thumb.UserID]{c.folders}
+	if c.hasItems {
+		byNote = append(byNote, itemTotals{})
 	}
-	users, lastUsers, err := repair(ctx, c.db, c.folders, nil) // first, so that no filing of an active thumb is pruned
-	if err != nil {
-		return notes + users, err
+	if hasUserTotals(c.db) {
+		byUser = append(byUser, c.users)
 	}
+	notes, notesErr := repairAll(ctx, c.db, byNote)
+	users, usersErr := repairAll(ctx, c.db, byUser)
+	err := cmp.Or(notesErr, usersErr)
+	// Pruning comes last, so that it drops no filing that was wrongly inactive.
 	for _, prune := range []func(*gorm.DB) error{c.days.prune, c.folders.prune, pruneDismissed} {
-		if err := c.db.Write(ctx, prune); err != nil {
-			return notes + users, err
+		if err == nil {
+			err = c.db.Write(ctx, prune)
 		}
 	}
-	moreNotes, _, err := repair(ctx, c.db, c.days, lastNotes)
-	if err != nil || !hasUserTotals(c.db) {
-		return notes + moreNotes + users, err
+	return notes + users, err
+}
+
+// repairAll repairs counters in their order. It does not count an id again that the first had wrong.
+func repairAll[ID cmp.Ordered](ctx context.Context, db *sqldb.DB, counters []counter[ID]) (int, error) {
+	total, counted, err := repair(ctx, db, counters[0], nil)
+	for i := 1; err == nil && i < len(counters); i++ {
+		var more int
+		more, _, err = repair(ctx, db, counters[i], counted)
+		total += more
 	}
-	moreUsers, _, err := repair(ctx, c.db, c.users, lastUsers)
-	return notes + moreNotes + users + moreUsers, err
+	return total, err
 }
 
 // counter is one table of counts, by an ID of a note or of a user.

@@ -22,6 +22,7 @@ type Repositories struct {
 	Journal       *Journal
 	Rankings      *Rankings
 	Roster        *Roster
+	Events        *Events
 	Secrets       *Secrets
 	Server        *Server
 
@@ -32,14 +33,24 @@ type Repositories struct {
 // New returns the repositories for users who are split over so many partitions.
 // The database's next probe creates their tables.
 func New(db *sqldb.DB, partitions int) *Repositories {
+	return newRepositories(db, partitions, func(has func(table string) bool) error {
+		if has(serviceVersions) {
+			return errServiceData
+		}
+		return nil
+	})
+}
+
+func newRepositories(db *sqldb.DB, partitions int, check func(has func(table string) bool) error) *Repositories {
 	secrets := new(Secrets)
-	db.Require(sqldb.Schema{Folder: "thumbs", Versions: "thumbs_versions", Backfill: secrets.load})
+	db.Require(sqldb.Schema{Folder: "thumbs", Versions: thumbsVersions, Check: check, Backfill: secrets.load})
 	r := &Repositories{db: db, Secrets: secrets, Reports: &Reports{db}, Journal: &Journal{db}, Roster: &Roster{db}, Server: &Server{db}}
 	r.Thumbs = newThumbs(db, partitions)
 	r.Counters = &Counters{db: db, notes: noteCounts{partitions}}
 	r.Notifications = newNotifications(db, r.Thumbs)
 	r.Tombstones = &Tombstones{db, r.Thumbs}
-	r.writer = writer{r.Thumbs, r.Counters, r.Notifications}
+	r.Events = &Events{db: db, partitions: partitions}
+	r.writer = writer{r.Thumbs, r.Counters, r.Notifications, r.Events}
 	r.Checkpoints = &Checkpoints{db, partitions, r.writer, r.Counters, r.Tombstones, r.Journal}
 	r.Rankings = newRankings(db, r.Thumbs, r.Checkpoints)
 	return r

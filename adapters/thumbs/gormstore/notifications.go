@@ -84,7 +84,7 @@ func (n *Notifications) addFans(ctx context.Context, author thumb.UserID, notifi
 	for i, notification := range notifications {
 		notes[i] = notification.Note
 	}
-	fans, err := n.thumbs.latestFans(ctx, notes, thumb.FansToLookUp)
+	fans, err := n.thumbs.LatestFans(ctx, notes, thumb.FansToLookUp)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package gormstore
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -37,8 +38,14 @@ type Rankings struct {
 	lanes map[rankingKey]*lane // by their widest window
 }
 
-// rankingKey names a ranking: how many days its window has, and how many scores it holds at most.
-type rankingKey struct{ days, limit int }
+// rankingKey names a ranking: its kind of item if it has one, how many days its window has, and how many scores it holds at most.
+type rankingKey struct {
+	kind        string
+	days, limit int
+}
+
+// allTime, as a number of days, ranks by the totals of items.
+const allTime = 0
 
 type ranking struct {
 	scores          []thumb.Score
@@ -70,11 +77,20 @@ func newRankings(db *sqldb.DB, thumbs *Thumbs, checkpoints *Checkpoints) *Rankin
 
 // Top implements thumbs.Rankings. A ranking is finished and cached even if its caller gives up.
 func (r *Rankings) Top(ctx context.Context, days, limit int) ([]thumb.Score, error) {
+	return r.top(ctx, rankingKey{"", days, limit})
+}
+
+// TopOfKind implements items.Rankings.
+func (r *Rankings) TopOfKind(ctx context.Context, kind string, days, limit int) ([]thumb.Score, error) {
+	return r.top(ctx, rankingKey{strings.Clone(kind), days, limit})
+}
+
+func (r *Rankings) top(ctx context.Context, key rankingKey) ([]thumb.Score, error) {
 	asked := time.Now()
 	version, err := r.checkpoints.version(ctx)
-	found, _ := r.cache.GetIfPresent(rankingKey{days, limit})
+	found, _ := r.cache.GetIfPresent(key)
 	for err == nil && !found.reusable(version, asked) {
-		found, err = r.laneFor(days, limit).await(ctx, days)
+		found, err = r.laneFor(key).await(ctx, key.days)
 	}
 	return found.scores, err
 }
@@ -96,15 +112,15 @@ func (r *Rankings) Daily(ctx context.Context, notes []thumb.NoteID, days int) ([
 }
 
 // laneWidths sort windows into lanes by their days, so that a narrow one never waits for a wide one.
-var laneWidths = []int{thumbs.DefaultHotDays, 31, thumb.MaxHotDays}
+var laneWidths = []int{allTime, thumbs.DefaultHotDays, 31, thumb.MaxHotDays}
 
-func (r *Rankings) laneFor(days, limit int) *lane {
-	at, _ := slices.BinarySearch(laneWidths, days)
-	key := rankingKey{laneWidths[at], limit}
+func (r *Rankings) laneFor(key rankingKey) *lane {
+	at, _ := slices.BinarySearch(laneWidths, key.days)
+	key.days = laneWidths[at]
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.lanes[key] == nil {
-		r.lanes[key] = newLane(func(l *lane) error { return r.runPass(l, limit) })
+		r.lanes[key] = newLane(func(l *lane) error { return r.runPass(l, key) })
 	}
 	return r.lanes[key]
 }

@@ -34,8 +34,8 @@ func (t *Thumbs) Fans(ctx context.Context, note thumb.NoteID, r paging.Request) 
 	return paging.New(r, fansByNote(found)[note], int(states[0].Count)), err
 }
 
-// latestFans returns up to limit fans of each of a page's notes, latest first.
-func (t *Thumbs) latestFans(ctx context.Context, notes []thumb.NoteID, limit int) (map[thumb.NoteID][]thumb.Fan, error) {
+// LatestFans returns up to limit fans of each of a page's notes, latest first.
+func (t *Thumbs) LatestFans(ctx context.Context, notes []thumb.NoteID, limit int) (map[thumb.NoteID][]thumb.Fan, error) {
 	var union clause.Expr
 	for i, note := range notes {
 		latest := gorm.Expr(`SELECT * FROM (SELECT user_id, note_id, thumbed_at FROM thumbs ?

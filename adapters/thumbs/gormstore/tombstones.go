@@ -76,6 +76,8 @@ func (t *Tombstones) Delete(ctx context.Context, users []thumb.UserID, before th
 // a restored backup may lack them. It gives each a tombstone that has already expired.
 // A user with stored thumbs was in the backup, and gets none.
 func (t *Tombstones) recheck(tx *gorm.DB, changes []thumb.Change) error {
+	// A change with an origin brings its user back.
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c thumb.Change) bool { return c.Origin != "" })
 	users := distinct(changes, func(c thumb.Change) thumb.UserID { return c.User })
 	slices.Sort(users)
 	stored, err := t.thumbs.sizes(tx, users)

@@ -11,6 +11,7 @@ type writer struct {
 	thumbs        *Thumbs
 	counters      *Counters
 	notifications *Notifications
+	events        *Events
 }
 
 // apply writes a batch of changes: the rows, their counters, filings and
@@ -29,8 +30,27 @@ func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 	if err != nil {
 		return err
 	}
+	if len(changes) > 0 && changes[0].Origin != "" {
+		return w.applyToItems(tx, changes, nets, asExpected)
+	}
 	if err := settleFilings(tx, nets); err != nil {
 		return err
 	}
 	return w.notifications.write(tx, nets)
+}
+
+// applyToItems writes what a service has in place of filings and notifications. Only its changes have origins.
+func (w writer) applyToItems(tx *gorm.DB, changes []thumb.Change, nets []thumb.NetChange, asExpected bool) (err error) {
+	if asExpected {
+		err = itemTotals{}.add(tx, nets)
+	} else {
+		err = recountInChunks(tx, itemTotals{}, distinct(nets, func(net thumb.NetChange) thumb.NoteID { return net.Note }))
+	}
+	if err != nil {
+		return err
+	}
+	if err := restoreMembers(tx, changes); err != nil {
+		return err
+	}
+	return w.events.append(tx, changes)
 }

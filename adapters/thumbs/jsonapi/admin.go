@@ -8,6 +8,8 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
+type adminAPI struct{ job *thumbs.Job }
+
 type holdingView struct {
 	Holder  string     `json:"holder"`
 	Expires thumb.Time `json:"expiresAt"`
@@ -44,7 +46,7 @@ type statusView struct {
 	Unknown []string `json:"unknown"`
 }
 
-func (a api) lockTest(r *httpapi.Request) (holdingView, error) {
+func (a adminAPI) lockTest(r *httpapi.Request) (holdingView, error) {
 	query, err := r.Query()
 	if err != nil {
 		return holdingView{}, err
@@ -57,12 +59,12 @@ func (a api) lockTest(r *httpapi.Request) (holdingView, error) {
 	return holdingView(holding), err
 }
 
-func (a api) persist(r *httpapi.Request) (reportView, error) {
+func (a adminAPI) persist(r *httpapi.Request) (reportView, error) {
 	report, err := a.job.Run(r)
 	return reportView(report), err
 }
 
-func (a api) adminStatus(r *httpapi.Request) (statusView, error) {
+func (a adminAPI) adminStatus(r *httpapi.Request) (statusView, error) {
 	s := a.job.Status(r)
 	view := statusView{
 		Mode: s.Mode, Durability: durabilityView{s.Durability.Way, s.Durability.Reason.String(), append([]string{}, s.Durability.WeakSettings...)},

@@ -10,15 +10,12 @@ import (
 	"github.com/thumbnote/thumbnote/application/thumbs"
 )
 
-type api struct {
-	thumbs *thumbs.Throttled
-	job    *thumbs.Job
-}
+type api struct{ thumbs *thumbs.Throttled }
 
 // Mount adds the routes to a group.
-func Mount(group *gin.RouterGroup, gate *httpapi.Gate, service *thumbs.Throttled, job *thumbs.Job, downloads *Downloads, streams *Streams) {
-	a := api{service, job}
-	users, everyone, admins := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}, httpapi.Rule{Access: httpapi.Admins}
+func Mount(group *gin.RouterGroup, gate *httpapi.Gate, service *thumbs.Throttled, downloads *Downloads, streams *Streams) {
+	a := api{service}
+	users, everyone := httpapi.Rule{}, httpapi.Rule{Access: httpapi.Everyone}
 
 	group.POST("/note/thumb", httpapi.JSON(gate, users, a.toggle))
 	group.PUT("/note/thumb", httpapi.JSON(gate, users, a.set))
@@ -39,7 +36,11 @@ func Mount(group *gin.RouterGroup, gate *httpapi.Gate, service *thumbs.Throttled
 	group.GET("/notification/list", httpapi.JSON(gate, users, a.notifications))
 	group.GET("/notification/unread", httpapi.JSON(gate, users, a.unread))
 	group.POST("/notification/read", httpapi.JSON(gate, users, a.markRead))
+}
 
+// MountAdmin adds the routes of the lock and the job to a group.
+func MountAdmin(group *gin.RouterGroup, gate *httpapi.Gate, job *thumbs.Job) {
+	a, admins := adminAPI{job}, httpapi.Rule{Access: httpapi.Admins}
 	group.GET("/note/LockTest", httpapi.JSON(gate, httpapi.Rule{Access: httpapi.Admins, Changes: true}, a.lockTest))
 	group.POST("/admin/persist", httpapi.JSON(gate, httpapi.Rule{Access: httpapi.Admins, Timeout: thumbs.JobTimeout}, a.persist))
 	group.GET("/admin/status", httpapi.JSON(gate, admins, a.adminStatus))

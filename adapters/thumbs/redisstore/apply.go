@@ -84,7 +84,7 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 	return nil
 }
 
-var actionCodes = [...]any{thumb.Off: "-", thumb.On: "+", thumb.Toggle: "~"}
+var actionCodes = [...]any{thumb.Off: "-", thumb.On: "+", thumb.Toggle: "~", thumb.Retract: nil}
 
 // runCommands returns once the outcomes would survive a crash.
 func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, results []applied) error {
@@ -108,8 +108,14 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 		user := command.User.String()
 		c.keys = append(c.keys, p.historyKey(user), p.indexKey(user))
 		users[i], notes[i], actions[i], authors[i] = user, string(command.Note), actionCodes[command.Action], int64(command.Author)
-		if command.Action == thumb.On && command.Time != 0 {
+		switch {
+		case command.Action == thumb.Retract:
+			actions[i] = "-" + timeText(command.Time)
+		case command.Action == thumb.On && command.Time != 0:
 			actions[i] = timeText(command.Time)
+		}
+		if command.Origin != "" {
+			authors[i] = writebehind.AppendSource(make([]byte, 0, 2+len(command.Origin)), command.Author, command.Origin)
 		}
 	}
 	reply, err := run(bounded, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Slice)

@@ -3,8 +3,8 @@
 --
 -- KEYS: a token for this call, then each command's history and index.
 -- ARGV: deadline, backlog limit, history limit, the clock's greatest lead, the caller's
---       time, then n users, n notes, n actions and n authors. An action is '-', '+', '~' to
---       toggle, or a time to thumb at.
+--       time, then n users, n notes, n actions and n ends of log lines. An action is '-', '+', '~' to
+--       toggle, a time to thumb at, or '-' and the time of the only thumb to take back.
 -- Returns the generation, the log's position before and after, the changes, and for each command
 -- 8 * count + 4 * full + 2 * changed + active, or what is not cached: -1 for
 -- its history, -2 for its count, -3 for both.
@@ -38,7 +38,8 @@ for i = 1, n do
     -- Adding comes first: most commands add, and a small hash is searched end to end each time.
     clock = clock + 1
     local since, sign, flags = #action > 1 and action or whole(clock), nil, nil
-    if action ~= '-' and call('HSETNX', history, note, since) == 1 then
+    local retracts = #action == 17
+    if action ~= '-' and not retracts and call('HSETNX', history, note, since) == 1 then
       if call('HLEN', history) > limit then
         call('HDEL', history, note)
         flags = 4
@@ -46,9 +47,11 @@ for i = 1, n do
         call('ZADD', index, '0', since .. note)
         sign, flags, count = '+', 3, count + 1
       end
-    elseif action == '-' or action == '~' then
+    elseif action == '-' or action == '~' or retracts then
       since, flags = call('HGET', history, note), 0
-      if since then
+      if since and retracts and '-' .. since ~= action then
+        flags = 1
+      elseif since then
         call('HDEL', history, note)
         call('ZREM', index, since .. note)
         sign, flags, count = '-', 2, math.max(count - 1, 0)

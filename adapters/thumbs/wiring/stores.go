@@ -1,4 +1,6 @@
-package thumbsfx
+// Package wiring opens the module's stores in either mode, and runs their background
+// work. Packages thumbsfx and standalone are the two ways in which a host takes it.
+package wiring
 
 import (
 	"cmp"
@@ -13,6 +15,7 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/thumbs/memory"
 	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
 	"github.com/thumbnote/thumbnote/adapters/thumbs/redisstore"
+	"github.com/thumbnote/thumbnote/application/items"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 )
 
@@ -35,22 +38,46 @@ type Stores struct {
 	// Metrics hold the module's Prometheus registry.
 	Metrics *metrics.Thumbs
 
-	log   *zap.Logger
-	repos *gormstore.Repositories
-	store store
-	lock  thumbs.Lock
-	redis *redisstore.Store // nil in embedded mode
+	settings Settings
+	log      *zap.Logger
+	repos    *gormstore.Repositories
+	store    store
+	lock     thumbs.Lock
+	redis    *redisstore.Store // nil in embedded mode
 }
 
-func openStores(settings Settings, log *zap.Logger) (s *Stores, err error) {
+// OpenForHost returns stores that are not connected yet, for NewService.
+func OpenForHost(settings Settings) (*Stores, error) {
+	return open(settings.withDefaults(), gormstore.New)
+}
+
+// OpenForItems is OpenForHost for NewItems.
+func OpenForItems(settings Settings) (*Stores, error) {
+	settings = settings.withDefaults()
+	return open(settings, func(db *sqldb.DB, partitions int) *gormstore.Repositories {
+		return gormstore.NewForItems(db, partitions, settings.KeepEvents)
+	})
+}
+
+// NewService returns the use cases of stores from OpenForHost.
+func NewService(host thumbs.Host, s *Stores) *thumbs.Service {
+	return thumbs.NewService(host, s.store, s.store, s.repos.ForService(s.store))
+}
+
+// NewItems returns the use cases of stores from OpenForItems.
+func NewItems(s *Stores) *items.Service { return items.NewService(s.store, s.repos.ForItems()) }
+
+type newRepositories func(db *sqldb.DB, partitions int) *gormstore.Repositories
+
+func open(settings Settings, newRepos newRepositories) (s *Stores, err error) {
 	if err := settings.check(); err != nil {
 		return nil, err
 	}
-	s = &Stores{Metrics: metrics.New(), log: log}
+	s = &Stores{Metrics: metrics.New(), settings: settings, log: cmp.Or(settings.Log, zap.NewNop())}
 	if settings.MySQL == "" {
-		err = s.openEmbedded(settings)
+		err = s.openEmbedded(settings, newRepos)
 	} else {
-		err = s.openFull(settings)
+		err = s.openFull(settings, newRepos)
 	}
 	if err != nil {
 		return nil, err
@@ -60,24 +87,24 @@ func openStores(settings Settings, log *zap.Logger) (s *Stores, err error) {
 	return s, nil
 }
 
-func (s *Stores) openEmbedded(settings Settings) (err error) {
+func (s *Stores) openEmbedded(settings Settings, newRepos newRepositories) (err error) {
 	if s.DB, err = sqldb.OpenSQLite(settings.Data, s.log); err != nil {
-		return blame("Data", err)
+		return Blame("Data", err)
 	}
-	s.repos = gormstore.New(s.DB, 1)
+	s.repos = newRepos(s.DB, 1)
 	if s.store, err = gormstore.OpenEmbedded(s.repos, s.Metrics, s.log); err != nil {
-		return errors.Join(blame("Data", err), s.DB.Close())
+		return errors.Join(Blame("Data", err), s.DB.Close())
 	}
 	s.lock = new(memory.Lock)
 	return nil
 }
 
-func (s *Stores) openFull(settings Settings) (err error) {
+func (s *Stores) openFull(settings Settings, newRepos newRepositories) (err error) {
 	if s.DB, err = sqldb.OpenMySQL(settings.MySQL, s.log); err != nil {
-		return blame("MySQL", err)
+		return Blame("MySQL", err)
 	}
 	topology := redisstore.Topology(settings.RedisTopology)
-	s.repos = gormstore.New(s.DB, topology.Partitions())
+	s.repos = newRepos(s.DB, topology.Partitions())
 	s.redis, err = redisstore.New(redisstore.Options{
 		URL: settings.Redis, Topology: topology, Namespace: s.DB.Name(),
 		Trust: settings.TrustRedis, MaxBacklog: settings.MaxBacklog, Idle: settings.CacheIdle, Keep: keepDrained,
@@ -86,7 +113,7 @@ func (s *Stores) openFull(settings Settings) (err error) {
 		Journal: s.repos.Journal, Roster: s.repos.Roster, Server: s.repos.Server,
 	}, s.Metrics, s.log)
 	if err != nil {
-		return errors.Join(blame("Redis", err), s.DB.Close())
+		return errors.Join(Blame("Redis", err), s.DB.Close())
 	}
 	s.store, s.lock = s.redis, s.redis.Lock()
 	s.Metrics.WatchStore("redis", s.redis.Err)
@@ -96,9 +123,9 @@ func (s *Stores) openFull(settings Settings) (err error) {
 // connect migrates, and refuses stores that are wrongly set up. One that is only down may come later.
 func (s *Stores) connect(ctx context.Context) error {
 	if s.redis == nil {
-		return blame("Data", errors.Join(s.DB.Probe(ctx), s.store.Probe(ctx)))
+		return Blame("Data", errors.Join(s.DB.Probe(ctx), s.store.Probe(ctx)))
 	}
-	return errors.Join(blame("MySQL", s.DB.Probe(ctx)), blame("Redis", s.redis.Probe(ctx)))
+	return errors.Join(Blame("MySQL", s.DB.Probe(ctx)), Blame("Redis", s.redis.Probe(ctx)))
 }
 
 func (s *Stores) close() error { return errors.Join(s.store.Close(), s.DB.Close()) }

@@ -1,10 +1,12 @@
-package thumbsfx
+package wiring
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
 	"time"
+
+	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/adapters/thumbs/redisstore"
 )
@@ -34,9 +36,13 @@ type Settings struct {
 	AllowedOrigins []string
 	// NoRateLimits lets a user thumb as fast as they can, and hold any share of the streams.
 	NoRateLimits bool
+	// KeepEvents is how long package standalone keeps events: seven days by default. Never turns them off.
+	KeepEvents time.Duration
+	// Log takes outages and the job's reports. By default nothing is logged.
+	Log *zap.Logger
 }
 
-// Never, as DrainEvery, turns the drain off.
+// Never turns off the drain, or events.
 const Never time.Duration = -1
 
 func (s Settings) withDefaults() Settings {
@@ -45,6 +51,7 @@ func (s Settings) withDefaults() Settings {
 	s.PersistCron = cmp.Or(s.PersistCron, "0 0 0/5 * * ?")
 	s.MaxBacklog = cmp.Or(s.MaxBacklog, 5_000_000)
 	s.CacheIdle = cmp.Or(s.CacheIdle, time.Hour)
+	s.KeepEvents = cmp.Or(s.KeepEvents, 7*24*time.Hour)
 	return s
 }
 
@@ -52,13 +59,13 @@ func (s Settings) check() error {
 	errBoth := errors.New("must be set too: full mode needs both Redis and MySQL, and embedded mode neither")
 	switch {
 	case s.MySQL != "" && s.Redis == "":
-		return blame("Redis", errBoth)
+		return Blame("Redis", errBoth)
 	case s.MySQL == "" && s.Redis != "":
-		return blame("MySQL", errBoth)
+		return Blame("MySQL", errBoth)
 	case s.MySQL == "" && s.Data == "":
-		return blame("Data", errors.New("must name a folder, unless Redis and MySQL are set"))
+		return Blame("Data", errors.New("must name a folder, unless Redis and MySQL are set"))
 	case !redisstore.Topology(s.RedisTopology).Valid():
-		return blame("RedisTopology", errors.New("must be single, sentinel or cluster"))
+		return Blame("RedisTopology", errors.New("must be single, sentinel or cluster"))
 	}
 	return nil
 }
@@ -72,7 +79,8 @@ type SettingError struct {
 func (e *SettingError) Error() string { return fmt.Sprintf("%s: %v", e.Setting, e.Err) }
 func (e *SettingError) Unwrap() error { return e.Err }
 
-func blame(setting string, err error) error {
+// Blame makes a SettingError. It passes nil through.
+func Blame(setting string, err error) error {
 	if err == nil {
 		return nil
 	}
