@@ -17,7 +17,7 @@ import (
 // RefusesToStart returns all that a server printed before it exited with 1.
 func (s *Site) RefusesToStart(t *testing.T, env ...string) string {
 	var printed strings.Builder
-	cmd := s.Command(append([]string{"THUMBNOTE_ADDR=127.0.0.1:0", "THUMBNOTE_LOG_LEVEL=debug"}, env...))
+	cmd := s.Command(append([]string{"THUMBNOTE_ADDR=127.0.0.1:0", "THUMBNOTE_LOG_LEVEL=debug"}, env...), s.serve...)
 	cmd.Stdout, cmd.Stderr = &printed, &printed
 	require.NoError(t, cmd.Start())
 	defer time.AfterFunc(Timeout, func() { _ = cmd.Process.Kill() }).Stop()

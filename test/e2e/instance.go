@@ -67,7 +67,7 @@ func (s *Site) Launch(env ...string) *Instance {
 func (i *Instance) Start() {
 	log, err := os.OpenFile(i.LogPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	require.NoError(i.T, err)
-	i.Cmd = i.Command(i.Env, "serve")
+	i.Cmd = i.Command(i.Env, append(i.serve, "serve")...)
 	i.Cmd.Stdout, i.Cmd.Stderr = log, log
 	require.NoError(i.T, i.Cmd.Start())
 	require.NoError(i.T, log.Close())

@@ -22,6 +22,8 @@ type Site struct {
 	Database string // in full mode
 	DSN      string
 	Program  string // if set, the path of another build to run
+
+	serve []string // the command of its servers, if not the default
 }
 
 // EmbeddedSite keeps its data in SQLite, in a new folder.
