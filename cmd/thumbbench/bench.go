@@ -52,6 +52,15 @@ func (b *bench) unwind(mark int) {
 	b.cleanups = b.cleanups[:mark]
 }
 
+// inBothModes runs a scenario on a durable Redis, and then embedded.
+func (b *bench) inBothModes(run func(*site)) {
+	for _, newSite := range []func() *site{func() *site { return b.fullSite(true) }, b.embeddedSite} {
+		mark := len(b.cleanups)
+		run(newSite())
+		b.unwind(mark)
+	}
+}
+
 func (b *bench) folder() string {
 	dir := must(os.MkdirTemp(b.dir, ""))
 	b.later(func() error { return os.RemoveAll(dir) })
@@ -70,9 +79,10 @@ func output(cmd *exec.Cmd) string {
 
 // server is a running HTTP server.
 type server struct {
-	url  string
-	pid  int
-	stop func() error
+	url   string
+	pid   int
+	stop  func() error
+	admin int // the user who may ask for its status
 }
 
 // serve starts a server, which takes its address from THUMBNOTE_ADDR, and waits for it.
@@ -83,7 +93,7 @@ func (b *bench) serve(cmd *exec.Cmd) server {
 	s := server{"http://" + addr, cmd.Process.Pid, sync.OnceValue(func() error {
 		_ = cmd.Process.Signal(os.Interrupt)
 		return cmd.Wait()
-	})}
+	}), admin}
 	b.later(s.stop)
 	b.await(func() bool {
 		reply, err := http.Get(s.url + "/readyz")

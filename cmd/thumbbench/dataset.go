@@ -31,6 +31,7 @@ var (
 
 // Users and notes with a part to play.
 const (
+	keyHolder = 0 // calls the service
 	admin     = 1
 	collector = 2 // has very many favourites in the large dataset
 	casual    = 3 // has a hundred in both
@@ -39,7 +40,12 @@ const (
 	authors   = 1000
 )
 
-func token(user int) string { return fmt.Sprintf("BENCHMARKTOKEN%012d", user) }
+func token(user int) string {
+	if user == keyHolder {
+		return "the-key-of-the-benchmarks-service"
+	}
+	return fmt.Sprintf("BENCHMARKTOKEN%012d", user)
+}
 
 // noteID scatters numbers, as the product's random ids are scattered.
 func noteID(n int) string { return fmt.Sprintf("n%012x", uint64(n)*0x9e3779b97f4b&(1<<48-1)) }

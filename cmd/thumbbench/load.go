@@ -28,6 +28,8 @@ type side struct {
 	verify  func() // fails unless its counts equal its rows
 	// before and after, if set, run just around each load.
 	before, after func()
+	// recount, if set, corrects what wrk has counted.
+	recount func(*result)
 }
 
 func (s side) doing(work workload) side {
@@ -53,7 +55,7 @@ const (
 	connections     = 64
 	manyConnections = 256
 	// No side that writes to a store comes to the end of its list, where it would begin again.
-	requestsPerSecond = 80_000
+	requestsPerSecond = 100_000
 	// A list that only reads may begin again.
 	longestReadList = 100_000
 )
@@ -67,6 +69,7 @@ func (s *site) writeRequests(path string, work workload, seed int, length time.D
 		fmt.Fprintf(list, "%s %s HTTP/1.1\tHost: bench\tAuthorization: Bearer %s\t", r.method, r.path, token(r.user))
 		if r.body != "" {
 			writes = true
+			i += strings.Count(r.body, "},{") // a batch counts as its thumbs
 			fmt.Fprintf(list, "Content-Type: application/json\tContent-Length: %d\t", len(r.body))
 		}
 		fmt.Fprintf(list, "\t%s\n", r.body)
@@ -94,6 +97,9 @@ func (s *site) load(side side, conns, seed int, length time.Duration) (r result)
 	check(json.Unmarshal([]byte(printed[strings.LastIndexByte(printed, '{'):]), &r))
 	if side.after != nil {
 		side.after()
+	}
+	if side.recount != nil {
+		side.recount(&r)
 	}
 	s.report.errors += r.Errors
 	each := time.Duration(max(r.Requests, 1))

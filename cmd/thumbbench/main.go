@@ -17,7 +17,7 @@ import (
 )
 
 type benchCommand struct {
-	Only    string        `help:"Run the scenarios whose name matches: pages, durable, drain, stock, embedded, cluster, live, large-full, large-embedded, notebook-full, notebook-embedded, job. After a slash, only their measures that match." placeholder:"REGEXP[/REGEXP]"`
+	Only    string        `help:"Run the scenarios whose name matches: pages, durable, drain, stock, embedded, cluster, live, service, large-full, large-embedded, notebook-full, notebook-embedded, job. After a slash, only their measures that match." placeholder:"REGEXP[/REGEXP]"`
 	Rounds  int           `default:"3" help:"Runs of each side, of which the median counts."`
 	Length  time.Duration `default:"3s" help:"Length of a run, in whole seconds."`
 	Docs    string        `help:"Rewrite the figures and the chart in this folder's manual. Use it with a whole run." placeholder:"docs"`
@@ -35,6 +35,7 @@ var scenarios = []struct {
 	{"embedded", (*bench).embedded},
 	{"cluster", (*bench).cluster},
 	{"live", (*bench).live},
+	{"service", (*bench).service},
 	{"large-full", (*bench).largeFull},
 	{"large-embedded", (*bench).largeEmbedded},
 	{"notebook-full", (*bench).notebookFull},

@@ -22,6 +22,7 @@ type site struct {
 	*bench
 	env       []string
 	db        *sql.DB
+	mysql     *stack.MySQL
 	redis     *redis.Client // a single Redis, or the master that holds the baselines' tokens
 	redisPIDs []int
 	mysqlPIDs []int
@@ -32,7 +33,7 @@ type site struct {
 func (b *bench) embeddedSite() *site {
 	data := b.folder()
 	s := &site{bench: b, env: []string{"THUMBNOTE_DATA=" + data}}
-	s.open("sqlite", sqliteDSN(data))
+	s.open("sqlite", sqliteDSN(data), s.product())
 	return s
 }
 
@@ -69,14 +70,15 @@ func (b *bench) mysqlSite(env ...string) *site {
 	server := must(stack.StartMySQL(b.folder()))
 	b.later(server.Kill) // its data is thrown away
 	dsn := must(server.CreateDatabase("bench"))
-	s := &site{bench: b, env: append(env, "THUMBNOTE_MYSQL="+dsn), mysqlPIDs: []int{server.PID()}}
-	s.open("mysql", dsn)
+	s := &site{bench: b, env: append(env, "THUMBNOTE_MYSQL="+dsn), mysql: server, mysqlPIDs: []int{server.PID()}}
+	s.open("mysql", dsn, s.product())
 	check(s.db.QueryRow("SELECT VERSION()").Scan(&b.report.mysql))
 	return s
 }
 
-func (s *site) open(driver, dsn string) {
-	check(s.product().stop()) // migrates
+// open connects to the database that a server has just migrated.
+func (s *site) open(driver, dsn string, migrator side) {
+	check(migrator.stop())
 	s.db = must(sql.Open(driver, dsn))
 	s.later(s.db.Close)
 }
@@ -101,8 +103,9 @@ func (s *site) command(program string, env []string, args ...string) *exec.Cmd {
 func (s *site) run(args ...string) { output(s.command(s.program, nil, args...)) }
 
 // product starts Thumbnote.
-func (s *site) product(env ...string) side {
-	server := s.serve(s.command(s.program, env))
+func (s *site) product(env ...string) side { return s.ourSide(s.serve(s.command(s.program, env))) }
+
+func (s *site) ourSide(server server) side {
 	return side{name: "Thumbnote", server: server, ours: true, verify: func() {
 		if report := persist(server); report.Repaired != 0 {
 			check(fmt.Errorf("the job had to repair %d entries", report.Repaired))
@@ -114,11 +117,11 @@ func (s *site) product(env ...string) side {
 type jobReport struct{ Drained, Repaired int }
 
 func persist(product server) jobReport {
-	return ask[jobReport](product, request{"POST", "/api/admin/persist", admin, ""})
+	return ask[jobReport](product, request{"POST", "/api/admin/persist", product.admin, ""})
 }
 
 func backlog(product server) int {
-	return ask[struct{ Backlog int }](product, request{"GET", "/api/admin/status", admin, ""}).Backlog
+	return ask[struct{ Backlog int }](product, request{"GET", "/api/admin/status", product.admin, ""}).Backlog
 }
 
 // ask makes one call, and returns its data.

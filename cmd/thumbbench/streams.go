@@ -13,14 +13,11 @@ import (
 const openStreams = 5000
 
 func (b *bench) live() {
-	for _, newSite := range []func() *site{func() *site { return b.fullSite(true) }, b.embeddedSite} {
-		mark := len(b.cleanups)
-		s := newSite()
+	b.inBothModes(func(s *site) {
 		if measure := "Thumbs on one note with 5,000 open streams, " + s.mode(); b.wants(measure) {
 			s.watchedThumbs(measure)
 		}
-		b.unwind(mark)
-	}
+	})
 }
 
 // watchedThumbs races thumbs on a note that many signed-in users watch against the same without them.

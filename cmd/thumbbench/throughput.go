@@ -12,11 +12,16 @@ func (s *site) versus(measure string, target float64, conns int, work workload, 
 	if !s.wants(measure) {
 		return r, false
 	}
+	return s.compare(measure, target, conns, product.doing(work), baseline.doing(work)), true
+}
+
+// compare is versus for sides that each have their workload.
+func (s *site) compare(measure string, target float64, conns int, product, baseline side) race {
 	progress(" %s", measure)
-	results := s.race(conns, product.doing(work), baseline.doing(work))
-	r = race{measure, baseline.name, target, results[0], results[1]}
+	results := s.race(conns, product, baseline)
+	r := race{measure, baseline.name, target, results[0], results[1]}
 	s.report.races = append(s.report.races, r)
-	return r, true
+	return r
 }
 
 func (s *site) ready(env ...string) side {
