@@ -39,7 +39,7 @@ func Module(settings Settings) fx.Option {
 		fx.Provide(
 			func(lifecycle fx.Lifecycle, stores *Stores, service *thumbs.Service) (*thumbs.Job, error) {
 				job, hooks, err := wiring.ServerHooks(stores, service.Sweep)
-				appendHooks(lifecycle, hooks)
+				appendHooks(lifecycle, hooks...)
 				return job, err
 			},
 			func(service *thumbs.Service) *thumbs.Throttled {
@@ -56,7 +56,9 @@ func Module(settings Settings) fx.Option {
 				return streams
 			},
 		),
-		fx.Invoke(jsonapi.Mount, jsonapi.MountAdmin),
+		fx.Invoke(jsonapi.Mount, jsonapi.MountAdmin, func(lifecycle fx.Lifecycle, stores *Stores, streams *jsonapi.Streams) {
+			appendHooks(lifecycle, wiring.DrainingEagerly(stores, streams.Open))
+		}),
 	)
 }
 
@@ -71,13 +73,13 @@ func Core(settings Settings) fx.Option {
 		settings.Log = cmp.Or(settings.Log, in.Log)
 		stores, err := wiring.OpenForHost(settings)
 		if err == nil {
-			appendHooks(lifecycle, wiring.CoreHooks(stores))
+			appendHooks(lifecycle, wiring.CoreHooks(stores)...)
 		}
 		return stores, err
 	})
 }
 
-func appendHooks(lifecycle fx.Lifecycle, hooks []wiring.Hook) {
+func appendHooks(lifecycle fx.Lifecycle, hooks ...wiring.Hook) {
 	for _, hook := range hooks {
 		lifecycle.Append(fx.StartStopHook(hook.Start, hook.Stop))
 	}
