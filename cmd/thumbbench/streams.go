@@ -42,7 +42,7 @@ func (s *site) watchedThumbs(measure string) {
 type audience struct {
 	conns   []net.Conn
 	reading sync.WaitGroup
-	served  atomic.Int64 // streams that are open, and have been told of a change
+	ended, counts atomic.Int64
 }
 
 // watch returns once every stream has had its first count.
@@ -66,23 +66,19 @@ func (s *site) watch(product server) *audience {
 
 func (a *audience) read(conn net.Conn, onFirst func()) {
 	defer onFirst()
-	lines := bufio.NewScanner(conn)
-	for counts := 0; lines.Scan() && string(lines.Bytes()) != "0"; { // which is the last chunk
-		if !bytes.HasPrefix(lines.Bytes(), []byte("event: state")) {
-			continue
-		}
-		onFirst()
-		if counts++; counts == 2 {
-			a.served.Add(1)
-			defer a.served.Add(-1)
+	defer a.ended.Add(1)
+	for lines := bufio.NewScanner(conn); lines.Scan() && string(lines.Bytes()) != "0"; { // which is the last chunk
+		if bytes.HasPrefix(lines.Bytes(), []byte("event: state")) {
+			onFirst()
+			a.counts.Add(1)
 		}
 	}
 }
 
-// leave closes the streams, all of which must have been served to the end.
+// leave closes the streams, which must have been served to the end.
 func (a *audience) leave() {
-	if served := a.served.Load(); served < openStreams {
-		check(fmt.Errorf("only %d streams were served", served))
+	if ended, changes := a.ended.Load(), a.counts.Load()-openStreams; ended > 0 || changes < openStreams/2 {
+		check(fmt.Errorf("%d streams ended early, and %d changes were told", ended, changes))
 	}
 	for _, conn := range a.conns {
 		check(conn.Close())

@@ -78,7 +78,7 @@ func (s demoSeeder) addNotes(ctx context.Context, users demoUsers) (notes []note
 		if err != nil {
 			return nil, err
 		}
-		n.Created -= thumb.Time(i+1) * thumb.Day * 5 / 3
+		n.Created -= thumb.Time(i+16) * thumb.Day
 		n.Updated = n.Created
 		if err := s.Notes.Add(ctx, n, note.Unlimited); err != nil {
 			return nil, err
