@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// watchEvery leaves a quarter of a second for the reads and the network.
-	watchEvery = 750 * time.Millisecond
+	// watchEvery leaves the rest of a second for the reads and the network.
+	watchEvery = 850 * time.Millisecond
 	// watchEveryInOutage spares the database, which then answers each watch by itself.
-	watchEveryInOutage = 4 * watchEvery
+	watchEveryInOutage = 3 * watchEvery
 	// watchPhases spreads the watches over their period. Those of one phase share their round trips.
 	watchPhases = 10
 )
@@ -46,6 +46,7 @@ type Update struct {
 // Watch begins to watch some notes for a viewer, who may be thumb.Anyone.
 func (s *Service) Watch(viewer thumb.UserID, notes []thumb.NoteID) *Watch {
 	w := &Watch{service: s, viewer: viewer, phase: rand.N[time.Duration](watchPhases) * watchEvery / watchPhases, unread: -1}
+	w.states = make(map[thumb.NoteID]thumb.State, len(notes))
 	for _, note := range notes {
 		if !slices.Contains(w.notes, note) {
 			w.notes = append(w.notes, note)
@@ -71,18 +72,17 @@ func (w *Watch) Poll(ctx context.Context) (update Update, err error) {
 		MarkStale(ctx)
 	}
 	if stale.Load() != w.stale {
-		w.stale, w.states, update.Stale = stale.Load(), nil, new(stale.Load())
+		w.stale, update.Stale = stale.Load(), new(stale.Load())
+		clear(w.states)
 	}
 	for _, card := range cards {
 		if told, found := w.states[card.ID]; !found || told != card.State {
 			update.Cards = append(update.Cards, card)
 		}
 	}
-	if update.Cards != nil || len(cards) != len(w.states) {
-		w.states = make(map[thumb.NoteID]thumb.State, len(cards))
-		for _, card := range cards {
-			w.states[card.ID] = card.State
-		}
+	clear(w.states)
+	for _, card := range cards {
+		w.states[card.ID] = card.State
 	}
 	if w.viewer != thumb.Anyone {
 		// Counts go on without the database.

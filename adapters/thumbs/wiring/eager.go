@@ -9,9 +9,9 @@ import (
 
 const (
 	// eagerEvery and a stream's own interval add up to under a second.
-	eagerEvery = 200 * time.Millisecond
+	eagerEvery = 100 * time.Millisecond
 	// A drain of more changes shows a busy site, which gains more from large drains.
-	eagerChanges = 50
+	eagerChanges = 25
 	eagerRest    = 10 * time.Second
 )
 
