@@ -19,12 +19,18 @@ func (s *Service) DeleteItem(ctx context.Context, kind, id string) error {
 	if err := cmp.Or(item.CheckKind(kind), item.CheckID("itemId", id)); err != nil {
 		return err
 	}
+	if _, err := s.store.Drain(ctx); err != nil {
+		return err
+	}
 	return s.purge(ctx, []thumb.Pair{{Note: item.NoteOf(kind, id)}})
 }
 
 // DeleteUser does the same for a user's thumbs of every kind.
 func (s *Service) DeleteUser(ctx context.Context, user string) error {
 	if err := item.CheckUser(user); err != nil {
+		return err
+	}
+	if _, err := s.store.Drain(ctx); err != nil { // first, since it brings back members whom the database forgot
 		return err
 	}
 	members, err := s.repos.Members.OfUser(ctx, user)
@@ -38,11 +44,8 @@ func (s *Service) DeleteUser(ctx context.Context, user string) error {
 	return s.purge(ctx, targets)
 }
 
-// purge takes its time from the latest thumb, since the store's clock need not be this instance's.
+// purge follows a drain. It takes its time from the latest thumb, since the store's clock need not be this instance's.
 func (s *Service) purge(ctx context.Context, targets []thumb.Pair) error {
-	if _, err := s.store.Drain(ctx); err != nil {
-		return err
-	}
 	purges := make([]Purge, len(targets))
 	for i, target := range targets {
 		latest, _, err := s.thumbsOf(ctx, target, paging.Request{Size: 1})

@@ -3,6 +3,7 @@ package items
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -83,7 +84,7 @@ func (s *Service) latestFans(ctx context.Context, notes []thumb.NoteID, limit in
 		return named, nil
 	}
 	s.markIfStalled(ctx)
-	latest, err := s.repos.Thumbs.LatestFans(ctx, notes, limit)
+	latest, err := s.repos.Thumbs.LatestFans(ctx, slices.Compact(slices.Sorted(slices.Values(notes))), limit)
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,9 @@ type Mark struct {
 	Check uint32
 }
 
+// Fits reports whether the mark may be at an event with this checksum. One at the start of the kept events has none.
+func (m Mark) Fits(check uint32) bool { return m.Check == 0 || m.Check == check }
+
 // MarkOf returns the place of a partition's change with this number.
 func MarkOf(seq int64, change thumb.Change) Mark {
 	return Mark{seq, crc32.ChecksumIEEE(fmt.Append(nil, change.On, " ", int64(change.Time), " ", change.Note, " ", change.Origin))}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -133,14 +134,14 @@ func testConcurrentToggles(t *testing.T, s Subject) {
 }
 
 func testRandomCommands(t *testing.T, s Subject) {
-	const users = 4
+	const users, firstUser = 4, math.MaxInt64 - 3 // ids that no float tells apart
 	random, notes := rand.New(rand.NewPCG(1, 0)), []thumb.NoteID{"a", "A", "b", "0", "-"}
 	model := thumb.NewSnapshot()
 	for round := range 30 {
 		commands := make([]thumb.Command, 1+random.IntN(12))
 		for i := range commands {
-			action := []thumb.Action{thumb.On, thumb.Off}[random.IntN(2)]
-			commands[i] = command(thumb.UserID(1+random.IntN(users)), notes[random.IntN(len(notes))], action, thumb.Time(1+random.IntN(5)))
+			action := []thumb.Action{thumb.On, thumb.On, thumb.Off, thumb.Retract}[random.IntN(4)]
+			commands[i] = command(firstUser+thumb.UserID(random.IntN(users)), notes[random.IntN(len(notes))], action, thumb.Time(1+random.IntN(5)))
 		}
 		outcomes, err := s.ApplyAll(t.Context(), commands)
 		require.NoError(t, err)
@@ -150,7 +151,7 @@ func testRandomCommands(t *testing.T, s Subject) {
 			assert.Equal(t, want, outcomes[i], "round %d, command %d", round, i)
 		}
 
-		user := thumb.UserID(1 + round%users)
+		user := firstUser + thumb.UserID(round%users)
 		states, err := s.States(t.Context(), user, notes)
 		require.NoError(t, err)
 		for i, note := range notes {

@@ -69,6 +69,11 @@ func (c *Checkpoints) Advance(ctx context.Context, partition int, next func(writ
 				return err
 			}
 		}
+		if c.db.IsMySQL() && !to.Journaling && ofItems(step.Changes) { // the epoch has ended, so the log may have a gap
+			if step.Changes, err = c.writer.reconcile(tx, step.Changes); err != nil {
+				return err
+			}
+		}
 		if err := c.writer.apply(tx, step.Changes); err != nil {
 			return err
 		}

@@ -43,8 +43,7 @@ func (dayCounts) add(tx *gorm.DB, nets []thumb.NetChange) error {
 func (dayCounts) each(db *gorm.DB, kind string, firstDay, lastDay int64, visit func(thumb.NoteID, int64)) error {
 	query := db.Model(&dayCountRow{}).Select("note_id, thumb_num").Where("thumb_num > 0 AND day BETWEEN ? AND ?", firstDay, lastDay)
 	if kind != "" {
-		from, to := item.NotesOf(kind)
-		query = query.Where("note_id > ? AND note_id < ?", from, to)
+		query = daysOfKind(db, kind, firstDay, lastDay)
 	}
 	var note string
 	var count int64
@@ -90,4 +89,15 @@ func (dayCounts) recount(tx *gorm.DB, notes []thumb.NoteID) error {
 		INSERT INTO thumb_days (note_id, day, thumb_num)
 		SELECT note_id, ?, COUNT(*) FROM thumbs WHERE note_id IN ? AND ? >= ? GROUP BY 1, 2`,
 		dayOfRow, notes, dayOfRow, firstKeptDay()).Error
+}
+
+// daysOfKind names each day, so that the key leads straight to the kind's rows. An open range ends after one statement's days.
+func daysOfKind(db *gorm.DB, kind string, firstDay, lastDay int64) *gorm.DB {
+	var days []int64
+	for day := firstDay; day <= min(lastDay, firstDay+daysPerStatement); day++ {
+		days = append(days, day)
+	}
+	from, to := item.NotesOf(kind)
+	return db.Raw("SELECT note_id, thumb_num FROM thumb_days ? WHERE day IN (?) AND note_id > ? AND note_id < ? AND thumb_num > 0",
+		sqldb.ByDialect(sqldb.IndexHint("PRIMARY"), sqldb.IndexHint("sqlite_autoindex_thumb_days_1")), sqldb.List(days, sqldb.Int), from, to)
 }

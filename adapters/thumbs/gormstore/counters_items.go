@@ -30,12 +30,15 @@ func (itemTotals) add(tx *gorm.DB, nets []thumb.NetChange) error {
 	return err
 }
 
-func (itemTotals) top(db *gorm.DB, kind string, limit int) (scores []thumb.Score, err error) {
-	query := db.Raw("SELECT item_id, thumb_num FROM thumb_item_totals ? WHERE kind = ? AND thumb_num > 0 ORDER BY thumb_num DESC, item_id DESC LIMIT ?",
+func topOfKind(db *gorm.DB, kind string, limit int) *gorm.DB {
+	return db.Raw("SELECT item_id, thumb_num FROM thumb_item_totals ? WHERE kind = ? AND thumb_num > 0 ORDER BY thumb_num DESC, item_id DESC LIMIT ?",
 		sqldb.IndexHint("thumb_item_totals_by_count"), kind, sqldb.Int(limit))
+}
+
+func (itemTotals) top(db *gorm.DB, kind string, limit int) (scores []thumb.Score, err error) {
 	var id string
 	var count int64
-	err = sqldb.Each(query, func(rows *sql.Rows) error {
+	err = sqldb.Each(topOfKind(db, kind, limit), func(rows *sql.Rows) error {
 		err := rows.Scan(&id, &count)
 		scores = append(scores, thumb.Score{Note: item.NoteOf(kind, id), Thumbs: count})
 		return err

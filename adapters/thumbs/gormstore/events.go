@@ -11,6 +11,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/writebehind"
+	"github.com/thumbnote/thumbnote/domain/item"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -34,6 +35,7 @@ func (eventRow) TableName() string { return "thumb_events" }
 type eventHead struct {
 	Part        int `gorm:"primaryKey;autoIncrement:false"`
 	Seq, Pruned int64
+	Checksum    uint32
 }
 
 func (eventHead) TableName() string { return "thumb_event_heads" }
@@ -66,6 +68,7 @@ func (e *Events) appendTo(tx *gorm.DB, part int, changes []thumb.Change) error {
 	if err := tx.Clauses(forUpdate).Where("part = ?", part).Find(&head).Error; err != nil {
 		return err
 	}
+	head.Checksum = item.MarkOf(0, changes[len(changes)-1]).Check
 	if e.keep < 0 {
 		head.Seq += int64(len(changes))
 		head.Pruned, changes = head.Seq, nil

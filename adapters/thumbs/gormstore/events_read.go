@@ -70,9 +70,9 @@ func rowsFrom(db *gorm.DB, head eventHead, mark item.Mark, limit int) (rows []ev
 	switch {
 	case mark.Seq < head.Pruned:
 		return nil, item.ErrCursorOld
-	case mark.Seq > head.Seq:
+	case mark.Seq > head.Seq, mark.Seq == head.Seq && !mark.Fits(head.Checksum):
 		return nil, item.ErrCursorAhead
-	case mark.Seq == head.Seq: // it is checked once an event follows it
+	case mark.Seq == head.Seq:
 		return nil, nil
 	}
 	first := max(mark.Seq, head.Pruned+1)
@@ -80,7 +80,7 @@ func rowsFrom(db *gorm.DB, head eventHead, mark item.Mark, limit int) (rows []ev
 	if err != nil || mark.Seq == head.Pruned || len(rows) == 0 {
 		return rows, err
 	}
-	if marked := rows[0].after(mark.Seq - 1); len(marked) == 0 || item.MarkOf(mark.Seq, marked[0]) != mark {
+	if marked := rows[0].after(mark.Seq - 1); len(marked) == 0 || !mark.Fits(item.MarkOf(mark.Seq, marked[0]).Check) {
 		return nil, item.ErrCursorAhead
 	}
 	return rows, nil

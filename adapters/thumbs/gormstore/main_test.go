@@ -34,21 +34,29 @@ func openEmbedded(t testing.TB, repos *Repositories) *Embedded {
 	return store
 }
 
-func openMySQL(t testing.TB) *Repositories {
+func emptyMySQL(t testing.TB) *sqldb.DB {
 	dsn, err := stack.SharedMySQL(t).CreateDatabase("t" + strings.ToLower(rand.Text()[:10]))
 	require.NoError(t, err)
 	db, err := sqldb.OpenMySQL(dsn, zap.NewNop())
 	require.NoError(t, err)
-	repos := migrated(t, db)
+	return db
+}
+
+func openMySQL(t testing.TB) *Repositories {
+	repos := migrated(t, emptyMySQL(t))
 	require.NoError(t, repos.Checkpoints.LayOut(t.Context()))
 	return repos
 }
 
 func migrated(t testing.TB, db *sqldb.DB) *Repositories {
-	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	repos := New(db, 1)
-	require.Eventually(t, func() bool { return db.Probe(t.Context()) == nil && db.Err() == nil }, time.Minute, 10*time.Millisecond)
+	awaitMigration(t, db)
 	return repos
+}
+
+func awaitMigration(t testing.TB, db *sqldb.DB) {
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	require.Eventually(t, func() bool { return db.Probe(t.Context()) == nil && db.Err() == nil }, time.Minute, 10*time.Millisecond)
 }
 
 // runner is *testing.T or *testing.B.

@@ -30,7 +30,7 @@ func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 	if err != nil {
 		return err
 	}
-	if len(changes) > 0 && changes[0].Origin != "" {
+	if ofItems(changes) {
 		return w.applyToItems(tx, changes, nets, asExpected)
 	}
 	if err := settleFilings(tx, nets); err != nil {
@@ -39,7 +39,31 @@ func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 	return w.notifications.write(tx, nets)
 }
 
-// applyToItems writes what a service has in place of filings and notifications. Only its changes have origins.
+// ofItems reports whether changes are a service's, since only those have origins.
+func ofItems(changes []thumb.Change) bool { return len(changes) > 0 && changes[0].Origin != "" }
+
+// reconcile keeps the changes that really change the rows. After lost changes the others
+// would give a pair two thumbs in a row as events, or end it as the rows do not.
+func (w writer) reconcile(tx *gorm.DB, changes []thumb.Change) (kept []thumb.Change, err error) {
+	stored := thumb.NewSnapshot()
+	err = queryInChunks(distinct(changes, func(c thumb.Change) thumb.Pair { return c.Pair }), func(pairs []thumb.Pair) *gorm.DB {
+		return tx.Raw("SELECT user_id, note_id, thumbed_at ?", fromPairs("thumbs", pairs))
+	}, scanThumbs(func(th thumb.Thumb) { stored.Times[th.Pair] = th.Time }))
+	for _, change := range changes {
+		since := stored.Times[change.Pair]
+		if change.On == (since != 0) {
+			continue
+		}
+		if !change.On {
+			change.Time = since
+		}
+		stored.Record(change)
+		kept = append(kept, change)
+	}
+	return kept, err
+}
+
+// applyToItems writes what a service has in place of filings and notifications.
 func (w writer) applyToItems(tx *gorm.DB, changes []thumb.Change, nets []thumb.NetChange, asExpected bool) (err error) {
 	if asExpected {
 		err = itemTotals{}.add(tx, nets)

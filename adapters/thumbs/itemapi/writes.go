@@ -32,7 +32,7 @@ type countedView struct {
 }
 
 func (a api) set(r *httpapi.Request) (countedView, error) {
-	body, err := httpapi.Bind[changeBody](r)
+	body, err := bind[changeBody](r)
 	if err != nil {
 		return countedView{}, err
 	}
@@ -45,7 +45,7 @@ func (a api) set(r *httpapi.Request) (countedView, error) {
 }
 
 func (a api) setAll(r *httpapi.Request) ([]resultView, error) {
-	body, err := httpapi.Bind[struct {
+	body, err := bind[struct {
 		Thumbs []changeBody `json:"thumbs"`
 	}](r)
 	if err != nil {
@@ -69,7 +69,7 @@ func (a api) setAll(r *httpapi.Request) ([]resultView, error) {
 }
 
 func (a api) deleteItem(r *httpapi.Request) (bool, error) {
-	body, err := httpapi.Bind[changeBody](r)
+	body, err := bind[changeBody](r)
 	if err != nil {
 		return false, err
 	}
@@ -77,7 +77,7 @@ func (a api) deleteItem(r *httpapi.Request) (bool, error) {
 }
 
 func (a api) deleteUser(r *httpapi.Request) (bool, error) {
-	body, err := httpapi.Bind[changeBody](r)
+	body, err := bind[changeBody](r)
 	if err != nil {
 		return false, err
 	}

@@ -123,7 +123,10 @@ func (s *Stores) openFull(settings Settings, newRepos newRepositories) (err erro
 // connect migrates, and refuses stores that are wrongly set up. One that is only down may come later.
 func (s *Stores) connect(ctx context.Context) error {
 	if s.redis == nil {
-		return Blame("Data", errors.Join(s.DB.Probe(ctx), s.store.Probe(ctx)))
+		if err := s.DB.Probe(ctx); err != nil { // a database that is refused gets no journal beside it
+			return Blame("Data", err)
+		}
+		return Blame("Data", s.store.Probe(ctx))
 	}
 	return errors.Join(Blame("MySQL", s.DB.Probe(ctx)), Blame("Redis", s.redis.Probe(ctx)))
 }

@@ -34,9 +34,10 @@ CREATE TABLE IF NOT EXISTS thumb_events (
     PRIMARY KEY (part, seq)
 ) ENGINE = InnoDB;
 
--- A partition has the events after pruned, up to seq.
+-- A partition has the events after pruned, up to seq. checksum is of the last.
 CREATE TABLE IF NOT EXISTS thumb_event_heads (
-    part   INT    NOT NULL PRIMARY KEY,
-    seq    BIGINT NOT NULL,
-    pruned BIGINT NOT NULL
+    part     INT    NOT NULL PRIMARY KEY,
+    seq      BIGINT NOT NULL,
+    pruned   BIGINT NOT NULL,
+    checksum BIGINT NOT NULL
 ) ENGINE = InnoDB;

@@ -32,7 +32,8 @@ CREATE TABLE thumb_events (
 );
 
 CREATE TABLE thumb_event_heads (
-    part   INTEGER PRIMARY KEY,
-    seq    INTEGER NOT NULL,
-    pruned INTEGER NOT NULL
+    part     INTEGER PRIMARY KEY,
+    seq      INTEGER NOT NULL,
+    pruned   INTEGER NOT NULL,
+    checksum INTEGER NOT NULL
 );
