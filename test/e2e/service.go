@@ -3,8 +3,11 @@ package e2e
 import (
 	"net/http"
 	"net/url"
+	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -13,8 +16,24 @@ const ServiceKey = "a-key-for-tests-0123456789abcdef"
 
 // AsService makes the site's servers run `thumbnote service`, and returns the site.
 func (s *Site) AsService() *Site {
-	s.serve, s.Env = []string{"service"}, append(s.Env, "THUMBNOTE_SERVICE_KEY="+ServiceKey)
+	s.serve, s.Env = []string{"service"}, append(slices.Clone(s.Env), "THUMBNOTE_SERVICE_KEY="+ServiceKey)
 	return s
+}
+
+func (s *Site) IsService() bool { return s.serve != nil }
+
+// AssertRefusedBy checks that another site on the same stores does not start, and adds no table or file.
+func (s *Site) AssertRefusedBy(other *Site, why string) {
+	contents := func() []any {
+		if !s.Embedded() {
+			return []any{CountRows(s.T, s, "information_schema.columns WHERE table_schema = DATABASE()")}
+		}
+		files, _ := filepath.Glob(filepath.Join(s.DataDir, "*.db"))
+		return []any{CountRows(s.T, s, "sqlite_schema"), files}
+	}
+	before := contents()
+	assert.Contains(s.T, other.RefusesToStart(s.T), why)
+	assert.Equal(s.T, before, contents())
 }
 
 // The service's JSON.

@@ -27,6 +27,13 @@ func TestUpgrade(t *testing.T) {
 				s := e2e.EmbeddedSite(t)
 				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(s)
 			})
+			run("a service refuses it", func(t *testing.T) {
+				e2e.BothModes.Each(t, func(t *testing.T, s *e2e.Site) {
+					withProgram(s, program).Serve().Kill()
+					service := *s
+					s.AssertRefusedBy(service.AsService(), "a service needs a database of its own")
+				})
+			})
 			run("the release's backup file", func(t *testing.T) {
 				s := e2e.EmbeddedSite(t)
 				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(withProgram(s, program).RestoredBackup())
