@@ -29,6 +29,8 @@ type Members interface {
 	Add(ctx context.Context, members []item.Member) ([]thumb.UserID, error)
 	// Find returns thumb.Anyone for a member who was never added.
 	Find(ctx context.Context, member item.Member) (thumb.UserID, error)
+	// FindAll is Find for many, and answers members[i] at i.
+	FindAll(ctx context.Context, members []item.Member) ([]thumb.UserID, error)
 	// OfUser returns a user's id in each kind.
 	OfUser(ctx context.Context, user string) ([]thumb.UserID, error)
 	// Names returns the users behind some ids. It knows all who have a drained thumb.

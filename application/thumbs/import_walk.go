@@ -20,6 +20,9 @@ type historyWalk struct {
 
 func (w *historyWalk) of(ctx context.Context, user thumb.UserID) (notes map[thumb.NoteID]bool, err error) {
 	notes = map[thumb.NoteID]bool{}
+	if user == thumb.Anyone { // a member who is yet to be added
+		return notes, nil
+	}
 	for after := (thumb.Pair{User: user - 1, Note: lastNote}); ; {
 		for ; len(w.ahead) > 0 && w.ahead[0].User <= user; w.ahead = w.ahead[1:] {
 			if t := w.ahead[0]; t.User == user {

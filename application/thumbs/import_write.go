@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/thumbnote/thumbnote/domain/fault"
-	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 // An import takes turns with the users of a running server. Large batches are
@@ -25,18 +24,19 @@ const (
 type importWriter struct {
 	store       Store
 	drainer     Drainer
+	directory   Directory
 	progress    func(done, total int)
 	done, total int
 
-	commands []thumb.Command
+	rows     []Row
 	size     int
 	resumeAt time.Time
 	draining sync.WaitGroup
 }
 
-func (w *importWriter) add(ctx context.Context, t thumb.Thumb) error {
-	w.commands = append(w.commands, thumb.Command{Thumb: t, Action: thumb.On})
-	if len(w.commands) < w.size {
+func (w *importWriter) add(ctx context.Context, row Row) error {
+	w.rows = append(w.rows, row)
+	if len(w.rows) < w.size {
 		return nil
 	}
 	return w.retry(ctx, w.writeBatch)
@@ -73,11 +73,15 @@ func (w *importWriter) drain(ctx context.Context) error {
 }
 
 func (w *importWriter) writeBatch(ctx context.Context) error {
-	if len(w.commands) == 0 {
+	if len(w.rows) == 0 {
 		return nil
 	}
 	began := time.Now()
-	outcomes, err := w.store.ApplyAll(ctx, w.commands)
+	commands, err := w.directory.Commands(ctx, w.rows)
+	if err != nil {
+		return err
+	}
+	outcomes, err := w.store.ApplyAll(ctx, commands)
 	// One batch drains while the next is written; what a drain fails to move is left
 	// to the next. It comes even after a failure, which may be that of a full log.
 	w.draining.Wait()
@@ -88,12 +92,12 @@ func (w *importWriter) writeBatch(ctx context.Context) error {
 	}
 	for i, outcome := range outcomes {
 		if outcome.Full { // the user has thumbed since the check
-			return errOverLimit(w.commands[i].User)
+			return errOverLimit(w.rows[i])
 		}
 	}
 	fitting := int(float64(w.size) * importTurn.Seconds() / max(took, time.Millisecond).Seconds())
 	w.size = max(importBatchMin, min(fitting, 2*w.size, importBatchMax))
-	w.done, w.commands = w.done+len(w.commands), w.commands[:0]
+	w.done, w.rows = w.done+len(w.rows), w.rows[:0]
 	if w.progress != nil {
 		w.progress(w.done, w.total)
 	}

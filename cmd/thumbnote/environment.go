@@ -66,12 +66,17 @@ func (env environment) withServices(work func(services) error) error {
 
 // withExistingData is withServices, but does not create an empty database in a mistyped folder.
 func (env environment) withExistingData(work func(services) error) error {
-	if !env.fullMode() {
-		if err := requireData(env.config.Data); err != nil {
-			return err
-		}
+	if err := env.requireExistingData(); err != nil {
+		return err
 	}
 	return env.withServices(work)
+}
+
+func (env environment) requireExistingData() error {
+	if env.fullMode() {
+		return nil
+	}
+	return requireData(env.config.Data)
 }
 
 // unlessInterrupted replaces an error that Ctrl-C caused, which would read as a store's failure.

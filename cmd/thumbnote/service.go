@@ -14,8 +14,10 @@ import (
 )
 
 type serviceCommand struct {
-	Serve serviceServeCommand `cmd:"" default:"1" help:"Migrate, then serve those who send THUMBNOTE_SERVICE_KEY. This is the default."`
-	Move  serviceMoveCommand  `cmd:"" name:"move-to-mysql" help:"Copy the embedded database into the empty one at THUMBNOTE_MYSQL."`
+	Serve  serviceServeCommand  `cmd:"" default:"1" help:"Migrate, then serve those who send THUMBNOTE_SERVICE_KEY. This is the default."`
+	Import serviceImportCommand `cmd:"" help:"Add thumbs from a CSV file. Works beside a running service."`
+	Export serviceExportCommand `cmd:"" help:"Print thumbs as CSV. Works beside a running service."`
+	Move   serviceMoveCommand   `cmd:"" name:"move-to-mysql" help:"Copy the embedded database into the empty one at THUMBNOTE_MYSQL."`
 }
 
 // withItems opens a service's stores for some work. A server may be running beside it.

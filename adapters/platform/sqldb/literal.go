@@ -1,6 +1,7 @@
 package sqldb
 
 import (
+	"encoding/hex"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // more: BenchmarkLiterals in adapters/thumbs/gormstore measures both. It is also for a
 // LIMIT in plain SQL, as GORM writes its own for SQLite. Other arguments are bound.
 //
-// Only the functions below make one, so it holds nothing but numbers, times and valid ids.
+// Only the functions below make one, so it holds nothing but numbers, times, valid ids and hexadecimal.
 type Literal struct{ sql string }
 
 // Build implements clause.Expression.
@@ -22,6 +23,9 @@ func (l Literal) Build(builder clause.Builder) { _, _ = builder.WriteString(l.sq
 
 // Int is a whole number.
 func Int[N ~int | ~int64](n N) Literal { return Literal{strconv.FormatInt(int64(n), 10)} }
+
+// Bytes writes any text as a binary string, in hexadecimal.
+func Bytes(text string) Literal { return Literal{"X'" + hex.EncodeToString([]byte(text)) + "'"} }
 
 // NoteID is a note's id. An invalid one becomes NULL, which matches no row and fits no column.
 func NoteID(id thumb.NoteID) Literal {

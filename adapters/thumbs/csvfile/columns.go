@@ -22,7 +22,10 @@ type column struct {
 	own, others []string
 }
 
-var columns = [...]column{
+// layout holds the columns of one sort of file.
+type layout [3]column
+
+var noteLayout = layout{
 	userColumn: {"userId", "--user-column", []string{"userid"}, []string{"user", "uid"}},
 	noteColumn: {"noteId", "--note-column", []string{"noteid"}, []string{"note"}},
 	timeColumn: {"thumbTime", "--time-column", []string{"thumbtime", "thumbedat"}, []string{
@@ -33,7 +36,7 @@ var columns = [...]column{
 // harmlessNames are those of columns that cannot change what a row means.
 var harmlessNames = []string{
 	"id", "rowid", "uuid", "thumbid", "likeid",
-	"title", "notetitle", "username", "nickname",
+	"title", "notetitle", "itemtitle", "username", "nickname",
 	"updatetime", "updatedtime", "updatedat", "updated", "modifytime", "modifiedtime", "modifiedat", "modified", "lastmodified", "gmtmodified",
 }
 

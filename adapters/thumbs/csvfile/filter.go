@@ -46,12 +46,12 @@ func newFilter(h header, format Format) (*filter, error) {
 		}
 	}
 	// Beside thumbTime, a column such as create_time says only when the row was stored.
-	ownTime := format.Time == "" && slices.Contains(columns[timeColumn].own, h.bare[h.places[timeColumn]])
+	ownTime := format.Time == "" && slices.Contains(h.columns[timeColumn].own, h.bare[h.places[timeColumn]])
 	for at, name := range h.bare {
 		c := &unsettledColumn{sample: sample{at: at}}
 		switch {
 		case slices.Contains(h.places[:], at), slices.Contains(h.ignored, at), f.conditionOn(at) != nil,
-			slices.Contains(harmlessNames, name), ownTime && slices.Contains(columns[timeColumn].others, name):
+			slices.Contains(harmlessNames, name), ownTime && slices.Contains(h.columns[timeColumn].others, name):
 			continue
 		case slices.Contains(deletionNames, name):
 			c.harmless, c.marksDeletion = notDeleted, true

@@ -19,26 +19,29 @@ const (
 	nowhere = -1
 )
 
-var errNoHeader = errors.New("there is no header; begin the file with a line such as userId,noteId,thumbTime, " +
-	"or name its columns with --user-column, --note-column and --time-column")
+func (l layout) errNoHeader() error {
+	return fmt.Errorf("there is no header; begin the file with a line such as userId,%s,thumbTime, "+
+		"or name its columns with --user-column, %s and --time-column", l[noteColumn].name, l[noteColumn].flag)
+}
 
 // header says how a file's rows are laid out.
 type header struct {
+	columns   layout
 	line      int
 	separator rune
 	names     []string
 	bare      []string // the names, as bare returns them
 	ignored   []int
-	places    [len(columns)]int
+	places    [len(layout{})]int
 	decoded   bool  // the caller named the encoding
 	found     int   // how many of the columns it has a name for
 	flaw      error // why it will not do
 }
 
 // findHeader reads up to the line that names every column, under whichever separator it does.
-func findHeader(text *bufio.Reader, format Format) (header, error) {
+func findHeader(text *bufio.Reader, columns layout, format Format) (header, error) {
 	separators := []rune(",;\t|")
-	best := header{line: 1, flaw: errNoHeader}
+	best := header{line: 1, flaw: columns.errNoHeader()}
 	var seen []string
 	for number := 1; number <= linesAboveHeader; number++ {
 		line, err := text.ReadString('\n')
@@ -55,7 +58,7 @@ func findHeader(text *bufio.Reader, format Format) (header, error) {
 			if len(cells) > maxColumns {
 				return header{}, fmt.Errorf("line %d: there are more than %d columns", number, maxColumns)
 			}
-			h := newHeader(number, separator, cells, format)
+			h := newHeader(columns, number, separator, cells, format)
 			if h.flaw == nil {
 				return h, nil
 			}
@@ -70,8 +73,8 @@ func findHeader(text *bufio.Reader, format Format) (header, error) {
 	return header{}, withEncodingAdvice(fmt.Errorf("line %d: %w", best.line, best.flaw), seen, beyondASCII)
 }
 
-func newHeader(line int, separator rune, names []string, format Format) header {
-	h := header{line: line, decoded: format.Encoding != "", separator: separator, names: names}
+func newHeader(columns layout, line int, separator rune, names []string, format Format) header {
+	h := header{columns: columns, line: line, decoded: format.Encoding != "", separator: separator, names: names}
 	for _, name := range names {
 		h.bare = append(h.bare, bare(name))
 	}

@@ -12,12 +12,13 @@ const maxRow = 1 << 20
 type lines struct {
 	text    io.ByteReader
 	afterCR bool
-	size    int // of the row so far
-	ended   int // lines
-	began   int // lines ended when the row began
+	raw     []byte // the row so far, with the line ends that the file has
+	size    int    // of the row so far
+	ended   int    // lines
+	began   int    // lines ended when the row began
 }
 
-func (l *lines) beginRow() { l.size, l.began = 0, l.ended }
+func (l *lines) beginRow() { l.raw, l.size, l.began = l.raw[:0], 0, l.ended }
 
 // Read stops at each line's end, so that no buffer holds text beyond the row being read.
 func (l *lines) Read(p []byte) (n int, err error) {
@@ -29,6 +30,7 @@ func (l *lines) Read(p []byte) (n int, err error) {
 		if err != nil {
 			return n, err
 		}
+		l.raw = append(l.raw, c)
 		repeated := c == '\n' && l.afterCR
 		l.afterCR = c == '\r'
 		if repeated {

@@ -29,6 +29,7 @@ type Format struct {
 	Encoding string
 
 	// UserColumn, NoteColumn and TimeColumn name those columns, where the header does not use a usual name.
+	// In a file of items, NoteColumn names the item's.
 	UserColumn, NoteColumn, TimeColumn string
 	// Time is that of every thumb, for a file without times. It is written as it would be in a file.
 	Time string
@@ -43,21 +44,31 @@ type Format struct {
 // Read yields a file's rows, good and bad. An error is the last thing that it yields,
 // and voids the rows before it: some flaws show only at the end of the file.
 func Read(file io.Reader, format Format) iter.Seq2[thumbs.Row, error] {
+	return rowsOf(file, format, nil)
+}
+
+// ReadItems is Read for a file of items, whose rows it gives their Member. A column named kind says which rows
+// are of the given kind, and the others are left out. With an empty kind that column is needed, and all are taken.
+func ReadItems(file io.Reader, kind string, format Format) iter.Seq2[thumbs.Row, error] {
+	return func(yield func(thumbs.Row, error) bool) { rowsOf(file, format, &itemParser{kind: kind})(yield) }
+}
+
+func rowsOf(file io.Reader, format Format, items *itemParser) iter.Seq2[thumbs.Row, error] {
 	return func(yield func(thumbs.Row, error) bool) {
-		if err := read(file, format, func(row thumbs.Row) bool { return yield(row, nil) }); err != nil {
+		if err := read(file, format, items, func(row thumbs.Row) bool { return yield(row, nil) }); err != nil {
 			yield(thumbs.Row{}, err)
 		}
 	}
 }
 
-func read(file io.Reader, format Format, yield func(thumbs.Row) bool) error {
+func read(file io.Reader, format Format, items *itemParser, yield func(thumbs.Row) bool) error {
 	decoded, err := decode(file, format.Encoding)
 	if err != nil {
 		return err
 	}
 	source := &lines{text: bufio.NewReader(decoded)}
 	text := bufio.NewReader(source)
-	p, err := newParser(text, format)
+	p, err := newParser(text, format, items)
 	if err != nil {
 		return err
 	}
@@ -72,14 +83,14 @@ func read(file io.Reader, format Format, yield func(thumbs.Row) bool) error {
 		case malformed:
 			row.Line, row.Bad = p.line+syntax.StartLine, errQuote
 		case errors.Is(err, io.EOF):
-			return p.filter.finish()
+			return p.finish()
 		case err != nil:
 			return err
 		case len(cells) == 0 || slices.Equal(cells, p.names):
 			continue // dumps that were joined repeat their header
 		default:
 			line, _ := records.FieldPos(0)
-			row = p.row(cells, width, p.line+line)
+			row = p.row(cells, source.raw, width, p.line+line)
 		}
 		if !yield(row) {
 			return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 
+	"github.com/thumbnote/thumbnote/domain/item"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -35,6 +36,26 @@ func NewThumbsWriter(w io.Writer) ThumbsWriter {
 // Write adds a thumb.
 func (w ThumbsWriter) Write(t thumb.Thumb) error {
 	return w.rows.Write([]string{t.User.String(), string(t.Note), t.Time.String()})
+}
+
+// ItemsWriter writes thumbs on items, in the form that ReadItems takes as it is.
+type ItemsWriter struct {
+	writer
+	from int // the first column that it writes
+}
+
+// NewItemsWriter begins the file, with or without a column of kinds.
+func NewItemsWriter(w io.Writer, withKind bool) ItemsWriter {
+	from := 1
+	if withKind {
+		from = 0
+	}
+	return ItemsWriter{newWriter(w, []string{"kind", "userId", "itemId", "thumbTime"}[from:]...), from}
+}
+
+// Write adds a thumb.
+func (w ItemsWriter) Write(pair item.Pair, at thumb.Time) error {
+	return w.rows.Write([]string{pair.Kind, pair.User, pair.Item, at.String()}[w.from:])
 }
 
 // FavouritesWriter writes one user's favourites for a spreadsheet.

@@ -82,6 +82,11 @@ func (m *Members) Find(ctx context.Context, member item.Member) (thumb.UserID, e
 	return ids[0], err
 }
 
+// FindAll implements items.Members.
+func (m *Members) FindAll(ctx context.Context, members []item.Member) ([]thumb.UserID, error) {
+	return m.resolve(ctx, m.finds, members)
+}
+
 func (m *Members) resolve(ctx context.Context, loads *batch.Batcher[[]item.Member, memberIDs], members []item.Member) ([]thumb.UserID, error) {
 	ids := make([]thumb.UserID, len(members))
 	var missing []item.Member

@@ -15,6 +15,7 @@ import (
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/thumbs"
+	"github.com/thumbnote/thumbnote/domain/item"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -38,7 +39,7 @@ func Open(ctx context.Context) (*Staging, error) {
 	if s.orm, err = gorm.Open(sqlite.New(sqlite.Config{Conn: s.conn}), &gorm.Config{Logger: logger.Discard}); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	if err := s.exec(ctx, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; CREATE TABLE added (user, note, time, line)"); err != nil {
+	if err := s.exec(ctx, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; CREATE TABLE added (user, kind, name, note, time, line)"); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -53,13 +54,14 @@ func (s *Staging) Add(ctx context.Context, rows []thumbs.Row) error {
 		return ctx.Err()
 	}
 	return s.exec(ctx, "INSERT INTO added VALUES ?", sqldb.List(rows, func(row thumbs.Row) sqldb.Literal {
-		return sqldb.Row(sqldb.Int(row.User), sqldb.NoteID(row.Note), sqldb.Int(row.Time), sqldb.Int(row.Line))
+		return sqldb.Row(sqldb.Int(row.User), sqldb.Bytes(row.Member.Kind), sqldb.Bytes(row.Member.User),
+			sqldb.NoteID(row.Note), sqldb.Int(row.Time), sqldb.Int(row.Line))
 	}))
 }
 
 // Sort implements thumbs.Staging. SQLite takes line from the row that has the minimum.
 func (s *Staging) Sort(ctx context.Context) (pairs int, err error) {
-	err = s.exec(ctx, "CREATE TABLE sorted AS SELECT user, note, MIN(time) AS time, line FROM added GROUP BY user, note ORDER BY user, note")
+	err = s.exec(ctx, "CREATE TABLE sorted AS SELECT user, kind, name, note, MIN(time) AS time, line FROM added GROUP BY user, kind, name, note ORDER BY user, kind, name, note")
 	if err == nil {
 		err = s.conn.QueryRowContext(ctx, "SELECT COUNT(*) FROM sorted").Scan(&pairs)
 	}
@@ -68,19 +70,20 @@ func (s *Staging) Sort(ctx context.Context) (pairs int, err error) {
 
 // Each implements thumbs.Staging.
 func (s *Staging) Each(ctx context.Context, visit func(thumbs.Row) error) error {
-	rows, err := s.conn.QueryContext(ctx, "SELECT user, note, time, line FROM sorted ORDER BY rowid")
+	rows, err := s.conn.QueryContext(ctx, "SELECT user, kind, name, note, time, line FROM sorted ORDER BY rowid")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = rows.Close() }()
 	var user, time, line int64 // plain types scan without reflection
 	var note string
+	var member item.Member
 	for rows.Next() {
-		if err := rows.Scan(&user, &note, &time, &line); err != nil {
+		if err := rows.Scan(&user, &member.Kind, &member.User, &note, &time, &line); err != nil {
 			return err
 		}
 		pair := thumb.Pair{User: thumb.UserID(user), Note: thumb.NoteID(note)}
-		if err := visit(thumbs.Row{Thumb: thumb.Thumb{Pair: pair, Time: thumb.Time(time)}, Line: int(line)}); err != nil {
+		if err := visit(thumbs.Row{Thumb: thumb.Thumb{Pair: pair, Time: thumb.Time(time)}, Member: member, Line: int(line)}); err != nil {
 			return err
 		}
 	}
