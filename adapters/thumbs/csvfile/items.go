@@ -34,7 +34,8 @@ func (p *itemParser) layout() layout {
 func (p *itemParser) findKind(f *filter) error {
 	p.kindAt = nowhere
 	if i := slices.IndexFunc(f.unsettled, func(c *unsettledColumn) bool { return f.header.bare[c.at] == "kind" }); i >= 0 {
-		p.kindAt, f.unsettled = f.unsettled[i].at, slices.Delete(f.unsettled, i, i+1)
+		p.kindAt = f.unsettled[i].at
+		f.unsettled = slices.Delete(f.unsettled, i, i+1)
 		f.refused = slices.ContainsFunc(f.unsettled, func(c *unsettledColumn) bool { return c.stops })
 	} else if p.kind == "" {
 		return errors.New("the file has no column named kind; say what its items are, as in --kind post")
