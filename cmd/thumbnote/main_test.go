@@ -14,6 +14,7 @@ import (
 	"go.uber.org/fx"
 	"go.uber.org/zap"
 
+	"github.com/thumbnote/thumbnote/adapters/standalone"
 	"github.com/thumbnote/thumbnote/config"
 )
 
@@ -28,15 +29,29 @@ func TestEveryAPIRouteIsInTheOpenAPIFile(t *testing.T) {
 	var router *gin.Engine
 	env := environment{t.Context(), settings, io.Discard, io.Discard}
 	require.NoError(t, env.runApp(fx.Options(serverModule(settings), fx.Populate(&router)), func() error { return nil }))
+	requireDescribed(t, router, "notebook/jsonapi", func(path string) bool {
+		return slices.Contains([]string{"/healthz", "/readyz", "/metrics"}, path) || strings.HasPrefix(path, "/api/")
+	})
+}
+
+func TestEveryRouteOfTheServiceIsInItsOpenAPIFile(t *testing.T) {
+	module, err := standalone.Open(t.Context(), standalone.Settings{Data: t.TempDir()})
+	require.NoError(t, err)
+	defer module.Close()
+	handler, err := module.Handler(strings.Repeat("k", 32))
+	require.NoError(t, err)
+	requireDescribed(t, handler.Handler.(*gin.Engine), "thumbs/itemapi", func(string) bool { return true })
+}
+
+func requireDescribed(t *testing.T, router *gin.Engine, adapter string, isAPI func(path string) bool) {
 	var routes []string
 	for _, route := range router.Routes() {
-		operational := slices.Contains([]string{"/healthz", "/readyz", "/metrics"}, route.Path)
-		if route.Method != http.MethodHead && (operational || strings.HasPrefix(route.Path, "/api/")) {
+		if route.Method != http.MethodHead && isAPI(route.Path) {
 			routes = append(routes, route.Method+" "+route.Path)
 		}
 	}
 
-	file, err := openapi3.NewLoader().LoadFromFile("../../adapters/notebook/jsonapi/openapi.yaml")
+	file, err := openapi3.NewLoader().LoadFromFile("../../adapters/" + adapter + "/openapi.yaml")
 	require.NoError(t, err)
 	var described []string
 	for path, item := range file.Paths.Map() {

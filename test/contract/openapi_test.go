@@ -110,45 +110,50 @@ func undescribed(value any, schemas openapi3.SchemaRefs) (fields []string) {
 	return fields
 }
 
-func TestOpenAPIDescribesTheRealReplies(t *testing.T) {
-	t.Parallel()
-	redis := stack.Own(t, stack.DurableRedis)
-	f := newFixture(e2e.FullSite(t, stack.SharedMySQL(t), redis.URL()), "THUMBNOTE_RATE_LIMITS=true")
-	file := f.loadDescription(t)
-	require.NoError(t, file.Validate(t.Context()))
-	d := apiDescription{file, map[string][]int{}}
-	call := func(step tourStep, headers ...string) e2e.Reply {
-		r := step.call(headers...)
-		require.NoError(t, r.Err)
-		d.validate(t, step, r)
-		return r
-	}
+// call makes a call, and validates it.
+func (d apiDescription) call(t *testing.T, step tourStep, headers ...string) e2e.Reply {
+	r := step.call(headers...)
+	require.NoError(t, r.Err)
+	d.validate(t, step, r)
+	return r
+}
 
-	for path, item := range file.Paths.Map() {
+// tour makes bad calls of every route, and then takes steps in which every route must succeed.
+func (d apiDescription) tour(t *testing.T, nobody, admin e2e.Client, steps []tourStep) {
+	require.NoError(t, d.Validate(t.Context()))
+	for path, item := range d.Paths.Map() {
 		for method, operation := range item.Operations() {
 			route := method + " " + path
 			// The file must describe the reply to a call that is signed out, cross-site, too large or malformed.
-			r := call(tourStep{user: f.Anonymous(), route: route})
+			r := d.call(t, tourStep{user: nobody, route: route})
 			assert.Equal(t, operation.Security == nil, r.Status == http.StatusUnauthorized, "%s and its security", route)
-			call(tourStep{user: f.Anonymous(), route: route}, "Origin", strangeOrigin)
-			call(tourStep{user: f.Anonymous(), route: route, body: strings.Repeat(" ", map[bool]int{false: 1<<20 + 1}[method == http.MethodGet])})
+			d.call(t, tourStep{user: nobody, route: route}, "Origin", strangeOrigin)
+			d.call(t, tourStep{user: nobody, route: route, body: strings.Repeat(" ", map[bool]int{false: 1<<20 + 1}[method == http.MethodGet])})
 			if operation.RequestBody != nil || operation.Parameters != nil {
-				call(tourStep{user: f.admin, route: route + "?%zz", body: "{"}).FailsWith(t, http.StatusBadRequest, "")
+				d.call(t, tourStep{user: admin, route: route + "?%zz", body: "{"}).FailsWith(t, http.StatusBadRequest, "")
 			}
 		}
 	}
 
-	for _, step := range slices.Concat(f.userTour(), f.adminTour()) {
-		r := call(step)
+	for _, step := range steps {
+		r := d.call(t, step)
 		assert.Equal(t, cmp.Or(step.fails, http.StatusOK), r.Status, "%s: %s", step.route, r.Body)
 	}
-	for _, route := range apiRoutes(file) {
+	for _, route := range apiRoutes(d.T) {
 		assert.Contains(t, d.seen[route], http.StatusOK, "no call of %s succeeded", route)
 	}
+}
+
+func TestOpenAPIDescribesTheRealReplies(t *testing.T) {
+	t.Parallel()
+	redis := stack.Own(t, stack.DurableRedis)
+	f := newFixture(e2e.FullSite(t, stack.SharedMySQL(t), redis.URL()), "THUMBNOTE_RATE_LIMITS=true")
+	d := apiDescription{f.loadDescription(t), map[string][]int{}}
+	d.tour(t, f.Anonymous(), f.admin, slices.Concat(f.userTour(), f.adminTour()))
 
 	guess := tourStep{user: f.Anonymous(), route: "POST /api/user/login", body: e2e.Object{"userAccount": "nobody", "userPassword": "wrong"}}
-	untilRateLimited(t, http.StatusUnauthorized, 25, func(int) e2e.Reply { return call(guess) })
+	untilRateLimited(t, http.StatusUnauthorized, 25, func(int) e2e.Reply { return d.call(t, guess) })
 	require.NoError(t, redis.Stop())
-	call(tourStep{user: f.admin, route: "PUT /api/note/thumb", body: e2e.Object{"noteId": "a", "hasThumb": false}})
+	d.call(t, tourStep{user: f.admin, route: "PUT /api/note/thumb", body: e2e.Object{"noteId": "a", "hasThumb": false}})
 	assert.Subset(t, slices.Concat(slices.Collect(maps.Values(d.seen))...), slices.Collect(maps.Keys(e2e.FailureCodes)), "every kind of failure")
 }
