@@ -7,14 +7,17 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
 
 test: ## Run every test under the race detector; on Debian or Ubuntu, install what they need
-	@scripts/need.sh redis mysql chromium gcc
+	@scripts/need.sh redis mysql chromium gcc python3
 	go test -race -timeout 20m ./...
 
-lint: node_modules/.package-lock.json ## Run golangci-lint, with the import rules, go vet, ESLint and tsc; check the generated code
+lint: node_modules/.package-lock.json ## Run golangci-lint, with the import rules, go vet, ESLint, tsc, flake8 and mypy; check the generated code
 	go tool templ generate -check -path adapters/notebook/pages
 	scripts/golangci-lint.sh run ./...
 	go vet ./...
 	npm run --silent lint
+	@scripts/need.sh flake8 mypy
+	flake8 examples
+	mypy --strict --cache-dir=/dev/null examples
 
 generate: ## Format the pages' templates, and compile them to Go
 	go tool templ fmt adapters/notebook/pages

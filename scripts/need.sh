@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh [redis] [mysql] [chromium] [gcc] [node] [npm] [wrk] [zip]
+# Usage: need.sh [redis] [mysql] [chromium] [gcc] [node] [npm] [python3] [flake8] [mypy] [wrk] [zip]
 # Installs those that are missing on Debian or Ubuntu, and names them elsewhere.
 set -eu
 
@@ -46,6 +46,9 @@ missing_packages() {
 		gcc) echo '#include <stdlib.h>' | ${CC:-gcc} -E - >/dev/null 2>&1 || printf ' gcc libc6-dev' ;;
 		# ESLint needs Node.js 18 or later.
 		node) node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' 2>/dev/null || printf ' nodejs' ;;
+		# A minimal Python has no sqlite3, and a version manager's stub may have nothing behind it.
+		python3) python3 -c 'import sqlite3' 2>/dev/null || printf ' python3' ;;
+		flake8 | mypy) "$tool" --version >/dev/null 2>&1 || printf ' %s' "$tool" ;;
 		*) command -v "$tool" >/dev/null || printf ' %s' "$tool" ;;
 		esac
 	done
