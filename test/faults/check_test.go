@@ -37,6 +37,9 @@ func (w *workload) check() {
 		}
 	}
 	w.linearize(history)
+	if w.feed != nil {
+		w.checkEvents()
+	}
 }
 
 // agreedFans returns each note's fans according to SQL, and compares the counts, lists and states with them.
@@ -59,10 +62,10 @@ func (w *workload) agreedFans(t *assert.CollectT) map[string][]int64 {
 		for _, user := range w.users {
 			user = user.On(server.Instance)
 			listed := map[string]int{}
-			for _, note := range e2e.Data[e2e.Page[e2e.Note]](t, user.Get(e2e.FavouritesPath)).Records {
+			for _, note := range e2e.Data[e2e.Page[e2e.Note]](t, w.favourites(user)).Records {
 				listed[note.ID] = note.ThumbNum
 			}
-			for i, state := range user.States(t, w.notes...) {
+			for i, state := range w.states(t, user, w.notes...) {
 				note := w.notes[i]
 				on := slices.Contains(fans[note], user.ID)
 				assert.Equal(t, e2e.ThumbState{NoteID: note, HasThumb: on, ThumbNum: len(fans[note])}, state)

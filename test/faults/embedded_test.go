@@ -20,7 +20,7 @@ var embeddedFaults = faults{
 	},
 	"other processes drain beside the server": func(w *workload) {
 		for range 3 {
-			w.MustRun("export")
+			w.export()
 		}
 	},
 	"the read cache lags past the kept journal": func(w *workload) {
@@ -75,11 +75,11 @@ var embeddedFaults = faults{
 }
 
 func (w *workload) thumbSpare(on bool) {
-	e2e.UntilServed[e2e.ThumbState](w.t, func() e2e.Reply { return w.users[1].SetThumb(w.spareNote, on) })
+	e2e.UntilServed[e2e.ThumbState](w.t, func() e2e.Reply { return w.set(w.users[1], w.spareNote, on) })
 }
 
 func (w *workload) assertSpareIsThumbed(why string) {
-	assert.Equal(w.t, []e2e.ThumbState{{NoteID: w.spareNote, HasThumb: true, ThumbNum: 1}}, w.users[1].States(w.t, w.spareNote), why)
+	assert.Equal(w.t, []e2e.ThumbState{{NoteID: w.spareNote, HasThumb: true, ThumbNum: 1}}, w.states(w.t, w.users[1], w.spareNote), why)
 }
 
 // removeSQLite deletes a file of the data folder, with its write-ahead log.

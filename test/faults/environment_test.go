@@ -21,7 +21,7 @@ func soakSize(usual, soak int) int {
 	return usual
 }
 
-// environment is a running notebook with its users, and everything that a test can break.
+// environment is a running notebook or service with its users, and everything that a test can break.
 type environment struct {
 	*e2e.Site
 	db      *sql.DB
@@ -33,6 +33,8 @@ type environment struct {
 	volatile bool
 	// partitioned is set for a cluster.
 	partitioned bool
+	// feed follows the events of a service. A notebook has none.
+	feed *consumer
 
 	mysql                *stack.MySQL
 	redis                *stack.Redis
@@ -48,18 +50,22 @@ func newEnvironment(s *e2e.Site, env ...string) *environment {
 	for _, server := range e.servers {
 		server.Await("/readyz")
 	}
-	e.users = []e2e.Client{e.servers[0].RegisterAdmin(), e.servers[0].Register("Ann"), e.servers[0].Register("Bo")}
-	e.thumbedNote, e.spareNote = e.users[0].AddNote("Thumbed", "Kept."), e.users[0].AddNote("Spare", "Spare.")
-	e2e.UntilServed[e2e.ThumbState](s.T, func() e2e.Reply { return e.users[1].SetThumb(e.thumbedNote, true) })
+	if s.IsService() {
+		e.populateService()
+	} else {
+		e.users = []e2e.Client{e.servers[0].RegisterAdmin(), e.servers[0].Register("Ann"), e.servers[0].Register("Bo")}
+	}
+	e.thumbedNote, e.spareNote = e.addNote(s.T), e.addNote(s.T)
+	e2e.UntilServed[e2e.ThumbState](s.T, func() e2e.Reply { return e.set(e.users[1], e.thumbedNote, true) })
 	e2e.UntilServed[e2e.JobReport](s.T, e.users[0].RunJob) // so that MySQL has it, whichever fault comes first
 	return e
 }
 
 // linkedEnvironment reaches both stores through links.
-func linkedEnvironment(t *testing.T, mysql *stack.MySQL, options stack.RedisOptions, env ...string) *environment {
+func (p product) linkedEnvironment(t *testing.T, mysql *stack.MySQL, options stack.RedisOptions, env ...string) *environment {
 	server := stack.Own(t, stack.RedisWith(options))
 	s, mysqlLink, redisLink := linkedSite(t, mysql, server)
-	e := newEnvironment(s, env...)
+	e := newEnvironment(p(s), env...)
 	e.mysql, e.redis, e.mysqlLink, e.redisLink, e.volatile = mysql, server, mysqlLink, redisLink, !options.Durable
 	return e
 }

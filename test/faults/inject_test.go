@@ -91,8 +91,8 @@ func (w *workload) warmCaches() {
 	for _, server := range w.servers {
 		for _, user := range w.users {
 			e2e.Eventually(w.t, func(c *assert.CollectT) {
-				user.On(server.Instance).States(c, append([]string{w.thumbedNote, w.spareNote}, w.notes...)...)
-				user.On(server.Instance).Favourites(c)
+				w.states(c, user.On(server.Instance), append([]string{w.thumbedNote, w.spareNote}, w.notes...)...)
+				w.favouriteIDs(c, user.On(server.Instance))
 			})
 		}
 	}
@@ -100,16 +100,16 @@ func (w *workload) warmCaches() {
 
 const burstSize = 60
 
-// burst sends many toggles and list requests at once.
+// burst sends many writes and list requests at once.
 func (w *workload) burst() {
 	var calls sync.WaitGroup
 	for i := range burstSize {
 		calls.Go(func() {
-			began, method, path := time.Now(), http.MethodPost, "/api/note/thumb"
+			began, call := time.Now(), w.writeSpare
 			if i%2 == 0 {
-				method, path = http.MethodGet, "/api/note/list/myfavorite"
+				call = w.favourites
 			}
-			r := w.users[1].Call(method, path, e2e.Object{"noteId": w.spareNote}, "Connection", "close")
+			r := call(w.users[1], "Connection", "close")
 			assert.Contains(w.t, []int{http.StatusOK, http.StatusServiceUnavailable}, r.Status, r.Body)
 			assert.Less(w.t, time.Since(began), longestCall)
 		})
@@ -122,14 +122,14 @@ func (w *workload) checkDegraded(cause string) {
 	for _, server := range w.servers {
 		user := w.users[1].On(server.Instance)
 		e2e.Eventually(w.t, func(c *assert.CollectT) {
-			assert.Contains(c, user.Favourites(c), w.thumbedNote)
-			assert.Equal(c, []e2e.ThumbState{{NoteID: w.thumbedNote, HasThumb: true, ThumbNum: 1}}, user.States(c, w.thumbedNote))
+			assert.Contains(c, w.favouriteIDs(c, user), w.thumbedNote)
+			assert.Equal(c, []e2e.ThumbState{{NoteID: w.thumbedNote, HasThumb: true, ThumbNum: 1}}, w.states(c, user, w.thumbedNote))
 			assert.Equal(c, http.StatusOK, user.Get("/readyz").Status)
-			toggled := user.Toggle(w.spareNote)
+			written := w.writeSpare(user)
 			if cause == "" {
-				e2e.Data[bool](c, toggled)
+				e2e.Data[any](c, written)
 			} else {
-				assertUnavailable(c, toggled, cause)
+				assertUnavailable(c, written, cause)
 			}
 		})
 	}
@@ -149,7 +149,7 @@ func (w *workload) await(calls int) {
 // slotOf finds the cluster slot of a user's partition, from the key of their history.
 func (w *workload) slotOf(cluster *stack.Cluster, user e2e.Client) int {
 	t := w.t
-	e2e.UntilServed[e2e.ThumbState](t, func() e2e.Reply { return user.SetThumb(w.spareNote, true) })
+	e2e.UntilServed[e2e.ThumbState](t, func() e2e.Reply { return w.set(user, w.spareNote, true) })
 	for _, master := range cluster.Masters {
 		client := redis.NewClient(&redis.Options{Addr: master.Addr(), ReadTimeout: e2e.Timeout})
 		defer client.Close()

@@ -41,15 +41,17 @@ func (e *environment) inject(t *testing.T, tables ...faults) {
 	}
 }
 
-func TestFaultsInEmbeddedMode(t *testing.T) {
-	t.Parallel()
+func TestFaultsInEmbeddedMode(t *testing.T) { onBothProducts(t, faultsInEmbeddedMode) }
+
+func faultsInEmbeddedMode(t *testing.T, p product) {
 	stack.SkipIfShort(t, "slow")
-	newEnvironment(e2e.EmbeddedSite(t)).inject(t, embeddedFaults)
+	newEnvironment(p(e2e.EmbeddedSite(t))).inject(t, embeddedFaults)
 }
 
-func TestFaultsOnADurableRedis(t *testing.T) {
-	t.Parallel()
-	linkedEnvironment(t, stack.Own(t, stack.StartMySQL), stack.RedisOptions{Durable: true}).inject(t, commonFaults, faults{
+func TestFaultsOnADurableRedis(t *testing.T) { onBothProducts(t, faultsOnADurableRedis) }
+
+func faultsOnADurableRedis(t *testing.T, p product) {
+	p.linkedEnvironment(t, stack.Own(t, stack.StartMySQL), stack.RedisOptions{Durable: true}).inject(t, commonFaults, faults{
 		"MySQL is frozen": func(w *workload) { w.outage("sql", pausing(w.mysql.Process)) },
 		"Redis is frozen": func(w *workload) { w.outage("redis", pausing(w.redis.Process)) },
 		"Redis is emptied": func(w *workload) {
@@ -69,9 +71,10 @@ func TestFaultsOnADurableRedis(t *testing.T) {
 	})
 }
 
-func TestFaultsOnAStockRedis(t *testing.T) {
-	t.Parallel()
-	linkedEnvironment(t, stack.Own(t, stack.StartMySQL), stack.RedisOptions{}).inject(t, commonFaults, journalFaults, followerFaults, faults{
+func TestFaultsOnAStockRedis(t *testing.T) { onBothProducts(t, faultsOnAStockRedis) }
+
+func faultsOnAStockRedis(t *testing.T, p product) {
+	p.linkedEnvironment(t, stack.Own(t, stack.StartMySQL), stack.RedisOptions{}).inject(t, commonFaults, journalFaults, followerFaults, faults{
 		"MySQL's replies vanish": func(w *workload) { w.outage("sql", w.mysqlLink.freeze) },
 		"Redis's replies vanish": func(w *workload) { w.outage("redis", w.redisLink.freeze) },
 		"MySQL is cut off":       func(w *workload) { w.outage("sql", w.mysqlLink.cut) },
@@ -130,9 +133,10 @@ var commonFaults = faults{
 	},
 }
 
-func TestFaultsWithTheDrainOff(t *testing.T) {
-	t.Parallel()
-	linkedEnvironment(t, stack.SharedMySQL(t), stack.RedisOptions{Durable: true}, "THUMBNOTE_DRAIN_EVERY=0", "THUMBNOTE_CACHE_IDLE=1ms").inject(t, faults{
+func TestFaultsWithTheDrainOff(t *testing.T) { onBothProducts(t, faultsWithTheDrainOff) }
+
+func faultsWithTheDrainOff(t *testing.T, p product) {
+	p.linkedEnvironment(t, stack.SharedMySQL(t), stack.RedisOptions{Durable: true}, "THUMBNOTE_DRAIN_EVERY=0", "THUMBNOTE_CACHE_IDLE=1ms").inject(t, faults{
 		"the app is killed": restartApps,
 		"the job evicts again and again": func(w *workload) {
 			for range 20 {
@@ -152,10 +156,11 @@ func TestFaultsWithTheDrainOff(t *testing.T) {
 	})
 }
 
-func TestFaultsUnderSentinel(t *testing.T) {
-	t.Parallel()
+func TestFaultsUnderSentinel(t *testing.T) { onBothProducts(t, faultsUnderSentinel) }
+
+func faultsUnderSentinel(t *testing.T, p product) {
 	servers := stack.Own(t, stack.StartSentinel)
-	e := newEnvironment(e2e.FullSite(t, stack.SharedMySQL(t), servers.URL(), "THUMBNOTE_REDIS_TOPOLOGY=sentinel"))
+	e := newEnvironment(p(e2e.FullSite(t, stack.SharedMySQL(t), servers.URL(), "THUMBNOTE_REDIS_TOPOLOGY=sentinel")))
 	e.volatile = true
 	// The replica is kept behind, so that it takes over without changes that were acknowledged.
 	failOver := func(strike func(*stack.Process) disruption) func(*workload) {
@@ -174,10 +179,11 @@ func TestFaultsUnderSentinel(t *testing.T) {
 	e.inject(t, faults{"the primary dies": failOver(killing), "the primary freezes, and wakes deposed": failOver(pausing)})
 }
 
-func TestFaultsOnACluster(t *testing.T) {
-	t.Parallel()
+func TestFaultsOnACluster(t *testing.T) { onBothProducts(t, faultsOnACluster) }
+
+func faultsOnACluster(t *testing.T, p product) {
 	cluster := stack.Own(t, stack.DurableCluster)
-	e := newEnvironment(e2e.FullSite(t, stack.SharedMySQL(t), cluster.URL(), "THUMBNOTE_REDIS_TOPOLOGY=cluster"))
+	e := newEnvironment(p(e2e.FullSite(t, stack.SharedMySQL(t), cluster.URL(), "THUMBNOTE_REDIS_TOPOLOGY=cluster")))
 	e.partitioned = true
 	e.inject(t, faults{
 		"slots move": func(w *workload) {

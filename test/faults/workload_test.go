@@ -70,9 +70,7 @@ func (e *environment) startWorkload(t *testing.T, seed uint64, notes int) *workl
 		uncertain: map[string]bool{}, fallbacks: make([][]fallbackSample, len(e.servers)),
 	}
 	for range notes {
-		w.notes = append(w.notes, e2e.UntilServed[string](t, func() e2e.Reply {
-			return e.users[0].Post("/api/note/add", e2e.Object{"noteTitle": "Tea", "noteText": "Warm the pot.", "isPublic": 1})
-		}))
+		w.notes = append(w.notes, e.addNote(t))
 	}
 	w.sampleFallbacks()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -82,6 +80,9 @@ func (e *environment) startWorkload(t *testing.T, seed uint64, notes int) *workl
 	}
 	for i := range readersPerServer * len(e.servers) {
 		running.Go(func() { w.read(ctx, rand.New(rand.NewPCG(^seed, uint64(i))), i%len(e.servers)) })
+	}
+	if e.feed != nil {
+		running.Go(func() { w.consume(ctx) })
 	}
 	w.stop = func() {
 		cancel()
@@ -115,10 +116,13 @@ func (w *workload) write(ctx context.Context, random *rand.Rand, writer int) {
 			o = w.pick(random, writer%len(w.servers), []callKind{toggleCall, toggleCall, setCall}[random.IntN(3)])
 			o.on = random.IntN(2) == 0
 		}
+		if w.IsService() { // which has no toggle
+			o.kind = setCall
+		}
 		if o.kind == toggleCall {
 			o.on = timed(w, &o, o.on, func(c e2e.Client) e2e.Reply { return c.Toggle(o.note) })
 		} else {
-			state := timed(w, &o, e2e.ThumbState{HasThumb: o.on}, func(c e2e.Client) e2e.Reply { return c.SetThumb(o.note, o.on) })
+			state := timed(w, &o, e2e.ThumbState{HasThumb: o.on}, func(c e2e.Client) e2e.Reply { return w.set(c, o.note, o.on) })
 			assert.Equal(w.t, o.on, state.HasThumb)
 			o.count = state.ThumbNum
 		}
@@ -130,7 +134,10 @@ func (w *workload) write(ctx context.Context, random *rand.Rand, writer int) {
 }
 
 func (w *workload) read(ctx context.Context, random *rand.Rand, server int) {
-	reads := []func(*observation){w.readStatus, w.readFavourites, w.readLatest}
+	reads := []func(*observation){w.readStatus, w.readFavourites}
+	if !w.IsService() {
+		reads = append(reads, w.readLatest)
+	}
 	for o := (observation{}); pace(ctx, o.failed); {
 		o = w.pick(random, server, readCall)
 		w.reading.RLock()
@@ -140,7 +147,7 @@ func (w *workload) read(ctx context.Context, random *rand.Rand, server int) {
 }
 
 func (w *workload) readStatus(o *observation) {
-	for _, state := range timed(w, o, []e2e.ThumbState(nil), func(c e2e.Client) e2e.Reply { return c.ThumbStatus(o.note) }) {
+	for _, state := range timed(w, o, []e2e.ThumbState(nil), func(c e2e.Client) e2e.Reply { return w.status(c, o.note) }) {
 		o.on, o.count = state.HasThumb, state.ThumbNum
 	}
 	w.record(*o)
@@ -149,7 +156,7 @@ func (w *workload) readStatus(o *observation) {
 // readFavourites records two reads, since a page's counts may be of a later moment than its thumbs.
 func (w *workload) readFavourites(o *observation) {
 	var note e2e.Note
-	if note, o.on = w.findListed(o, e2e.FavouritesPath); o.on {
+	if note, o.on = w.findListed(o, func(c e2e.Client) e2e.Reply { return w.favourites(c) }); o.on {
 		counted := *o
 		counted.kind, counted.count = countCall, note.ThumbNum
 		w.record(counted)
@@ -158,15 +165,15 @@ func (w *workload) readFavourites(o *observation) {
 }
 
 func (w *workload) readLatest(o *observation) {
-	if note, listed := w.findListed(o, "/api/note/list/page"); listed {
+	if note, listed := w.findListed(o, func(c e2e.Client) e2e.Reply { return c.Get("/api/note/list/page") }); listed {
 		o.on, o.count = note.HasThumb, note.ThumbNum
 		w.record(*o)
 	}
 }
 
 // findListed looks for a note on a list's first page, where the workload's are, as the newest.
-func (w *workload) findListed(o *observation, path string) (e2e.Note, bool) {
-	for _, note := range timed(w, o, e2e.Page[e2e.Note]{}, func(c e2e.Client) e2e.Reply { return c.Get(path) }).Records {
+func (w *workload) findListed(o *observation, list func(e2e.Client) e2e.Reply) (e2e.Note, bool) {
+	for _, note := range timed(w, o, e2e.Page[e2e.Note]{}, list).Records {
 		if note.ID == o.note {
 			return note, true
 		}
