@@ -25,6 +25,9 @@ const (
 // cachedScores bounds the cache. It has room for the usual head of every window.
 const cachedScores = 1 << 20
 
+// maxLanes bounds the lanes, since callers choose the kinds.
+const maxLanes = 1000
+
 // Rankings implements thumbs.Rankings. It caches each ranking, and has those
 // that it lacks computed in a lane, once for all who wait.
 type Rankings struct {
@@ -120,6 +123,9 @@ func (r *Rankings) laneFor(key rankingKey) *lane {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.lanes[key] == nil {
+		if len(r.lanes) >= maxLanes {
+			clear(r.lanes) // one that is running still answers those who wait in it
+		}
 		r.lanes[key] = newLane(func(l *lane) error { return r.runPass(l, key) })
 	}
 	return r.lanes[key]
