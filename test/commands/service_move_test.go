@@ -18,9 +18,11 @@ func TestAMovedOrRestoredServiceKeepsItsThumbsAndCursors(t *testing.T) {
 		thumbs := thumbAwkwardly(t, old.App())
 		e2e.Drain(t, old.App().Client)
 		_, cursor := old.App().Events(t, "")
-		late := e2e.ItemThumb{Kind: "post", ItemID: "late", UserID: "new", HasThumb: true}
-		e2e.Data[[]e2e.ItemResult](t, old.App().SetAll(late))
-		old.Kill() // most likely before it has drained that thumb
+		late := e2e.ItemThumb{Kind: "post", ItemID: "late", UserID: "a", HasThumb: true}
+		from.WithoutDrain(t, func() { // which leaves that thumb only in the journal
+			e2e.Data[e2e.ItemResult](t, old.App().Set(late.Kind, late.ItemID, late.UserID, true))
+			old.Kill()
+		})
 
 		if to.Embedded() {
 			to = from.RestoredBackup()
