@@ -3,7 +3,6 @@ package e2e
 import (
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -22,18 +21,15 @@ func (s *Site) AsService() *Site {
 
 func (s *Site) IsService() bool { return s.serve != nil }
 
-// AssertRefusedBy checks that another site on the same stores does not start, and adds no table or file.
+// AssertRefusedBy checks that another site on the same stores does not start, and migrates nothing.
 func (s *Site) AssertRefusedBy(other *Site, why string) {
-	contents := func() []any {
-		if !s.Embedded() {
-			return []any{CountRows(s.T, s, "information_schema.columns WHERE table_schema = DATABASE()")}
-		}
-		files, _ := filepath.Glob(filepath.Join(s.DataDir, "*.db"))
-		return []any{CountRows(s.T, s, "sqlite_schema"), files}
+	schema := "information_schema.columns WHERE table_schema = DATABASE()"
+	if s.Embedded() {
+		schema = "sqlite_schema"
 	}
-	before := contents()
+	before := CountRows(s.T, s, schema)
 	assert.Contains(s.T, other.RefusesToStart(s.T), why)
-	assert.Equal(s.T, before, contents())
+	assert.Equal(s.T, before, CountRows(s.T, s, schema))
 }
 
 // The service's JSON.

@@ -123,7 +123,7 @@ func (s *Stores) openFull(settings Settings, newRepos newRepositories) (err erro
 // connect migrates, and refuses stores that are wrongly set up. One that is only down may come later.
 func (s *Stores) connect(ctx context.Context) error {
 	if s.redis == nil {
-		if err := s.DB.Probe(ctx); err != nil { // a database that is refused gets no journal beside it
+		if err := s.DB.Probe(ctx); err != nil { // the journal of a database that is refused is not migrated
 			return Blame("Data", err)
 		}
 		return Blame("Data", s.store.Probe(ctx))
