@@ -58,7 +58,7 @@ const MaxChanges = thumbs.Chunk
 // A thumb past thumb.MaxFavourites is not given, and its result says so. After a failure some may have been made.
 func (s *Service) SetAll(ctx context.Context, changes []Change) ([]Result, error) {
 	if len(changes) > MaxChanges {
-		return nil, fault.Newf(fault.Invalid, "item.tooMany", "%s must hold at most %d", fault.Field("thumbs"), MaxChanges)
+		return nil, tooMany("thumbs", MaxChanges)
 	}
 	for i, change := range changes {
 		if err := change.Check(); err != nil {
@@ -78,6 +78,10 @@ func (s *Service) SetAll(ctx context.Context, changes []Change) ([]Result, error
 		results[i] = Result{On: outcome.On, Changed: outcome.Changed}
 	}
 	return results, nil
+}
+
+func tooMany(field string, most int) error {
+	return fault.Newf(fault.Invalid, "item.tooMany", "%s must hold at most %d", fault.Field(field), most)
 }
 
 // At says which of several changes a refusal is about.

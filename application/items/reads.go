@@ -33,7 +33,7 @@ func (q StatusQuery) check() error {
 		errs = append(errs, item.CheckUser(q.User))
 	}
 	if len(q.Items) > MaxStatusItems {
-		return fault.Newf(fault.Invalid, "item.tooMany", "%s must hold at most %d", fault.Field("itemIds"), MaxStatusItems)
+		return tooMany("itemIds", MaxStatusItems)
 	}
 	if q.Fans < 0 || q.Fans > MaxStatusFans {
 		return fault.OutOfRange("fans", 0, MaxStatusFans)

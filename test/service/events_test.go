@@ -57,7 +57,7 @@ func TestOnlyACursorThatMissedPrunedEventsIsRefused(t *testing.T) {
 		_, current := drainedEvents(app, behind)
 		require.NoError(t, server.Stop())
 
-		server, app = serve(s, "THUMBNOTE_KEEP_EVENTS=1s")
+		server, _ = serve(s, "THUMBNOTE_KEEP_EVENTS=1s")
 		e2e.Eventually(t, func(c *assert.CollectT) { assert.Zero(c, e2e.CountRows(t, s, "thumb_events")) })
 		require.NoError(t, server.Stop())
 

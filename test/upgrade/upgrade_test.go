@@ -28,7 +28,7 @@ func TestUpgrade(t *testing.T) {
 				writeOldNotebook(s, program, "sqlite").checkAfterUpgrade(s)
 			})
 			run("a service refuses it", func(t *testing.T) {
-				e2e.BothModes.Each(t, func(t *testing.T, s *e2e.Site) {
+				e2e.BothModes.Each(t, func(_ *testing.T, s *e2e.Site) {
 					withProgram(s, program).Serve().Kill()
 					service := *s
 					s.AssertRefusedBy(service.AsService(), "a service needs a database of its own")

@@ -27,7 +27,7 @@ const maxBatchBody = 2 << 20
 
 var (
 	errKey     = fault.Newf(fault.SignedOut, "service.key", "send the service's key as %s", fault.Code("Authorization: Bearer KEY"))
-	errNoRoute = fault.Newf(fault.NotFound, "route.missing", "there is no such route")
+	errNoRoute = fault.Newf(fault.NotFound, "service.noRoute", "there is no such route; %s lists them", fault.Code("/v1/openapi.yaml"))
 )
 
 //go:embed openapi.yaml
