@@ -2,6 +2,7 @@ package standalone
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,6 +22,9 @@ type Handler struct {
 
 // Handler returns the HTTP API, for callers who send a key of 32 characters or more as their bearer token.
 func (t *Thumbs) Handler(key string) (Handler, error) {
+	if t.job == nil {
+		return Handler{}, errors.New("a Handler needs Open, not OpenCore")
+	}
 	gate, err := itemapi.NewGate(key)
 	if err != nil {
 		return Handler{}, err

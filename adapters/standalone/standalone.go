@@ -27,37 +27,57 @@ type Thumbs struct {
 
 	settings Settings
 	job      *thumbs.Job
-	close    func() error
+	started  []wiring.Hook
+	closing  sync.Once
 }
 
 // Open migrates the database, and starts the drain and the job. The context bounds only the start.
 // A store that is merely down is no error: calls fail as fault.Unavailable until it is up.
 func Open(ctx context.Context, settings Settings) (*Thumbs, error) {
-	stores, err := wiring.OpenForItems(settings)
+	t, err := OpenCore(ctx, settings)
 	if err != nil {
 		return nil, err
 	}
-	t := &Thumbs{Service: wiring.NewItems(stores), Stores: stores, settings: settings}
-	var started []wiring.Hook
-	t.close = sync.OnceValue(func() (err error) {
-		for _, hook := range slices.Backward(started) {
-			err = errors.Join(err, hook.Stop(context.Background()))
-		}
-		return err
-	})
-	job, server, scheduleErr := wiring.ServerHooks(stores, t.Sweep)
-	for _, hook := range slices.Concat(wiring.CoreHooks(stores), server, []wiring.Hook{wiring.PruningEvents(stores)}) {
-		if err := hook.Start(ctx); err != nil {
-			return nil, errors.Join(err, t.Close())
-		}
-		started = append(started, hook)
+	job, hooks, err := wiring.ServerHooks(t.Stores, t.Sweep)
+	if err == nil {
+		err = t.start(ctx, append(hooks, wiring.PruningEvents(t.Stores)))
 	}
-	if scheduleErr != nil { // told only now, since the hooks are what close the stores
-		return nil, errors.Join(scheduleErr, t.Close())
+	if err != nil {
+		return nil, errors.Join(err, t.Close())
 	}
 	t.job = job
 	return t, nil
 }
 
-// Close drains, and closes the stores. No thumb is lost without it.
-func (t *Thumbs) Close() error { return t.close() }
+// OpenCore is Open without scheduled work and without a Handler, for a command such as an import.
+func OpenCore(ctx context.Context, settings Settings) (*Thumbs, error) {
+	stores, err := wiring.OpenForItems(settings)
+	if err != nil {
+		return nil, err
+	}
+	t := &Thumbs{Service: wiring.NewItems(stores), Stores: stores, settings: settings}
+	if err := t.start(ctx, wiring.CoreHooks(stores)); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	return t, nil
+}
+
+func (t *Thumbs) start(ctx context.Context, hooks []wiring.Hook) error {
+	for _, hook := range hooks {
+		if err := hook.Start(ctx); err != nil {
+			return err
+		}
+		t.started = append(t.started, hook)
+	}
+	return nil
+}
+
+// Close drains, and closes the stores. No thumb is lost without it, and a second call does nothing.
+func (t *Thumbs) Close() (err error) {
+	t.closing.Do(func() {
+		for _, hook := range slices.Backward(t.started) {
+			err = errors.Join(err, hook.Stop(context.Background()))
+		}
+	})
+	return err
+}

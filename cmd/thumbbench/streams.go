@@ -40,8 +40,8 @@ func (s *site) watchedThumbs(measure string) {
 
 // audience is the open streams of one run.
 type audience struct {
-	conns   []net.Conn
-	reading sync.WaitGroup
+	conns         []net.Conn
+	reading       sync.WaitGroup
 	ended, counts atomic.Int64
 }
 

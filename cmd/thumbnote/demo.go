@@ -33,7 +33,7 @@ func (demoCommand) Run(env environment) (err error) {
 	return env.runApp(fx.Options(serverModule(env.config), fx.Populate(&server, &seeder)), func() error {
 		signIns, err := seeder.seed(env.ctx)
 		if err != nil {
-			return err
+			return env.unlessInterrupted(err)
 		}
 		out := tabwriter.NewWriter(env.out, 0, 0, 3, ' ', 0)
 		fmt.Fprintf(out, "The demo is at %s\n\n\tACCOUNT\tPASSWORD\tROLE\n", server.URL())

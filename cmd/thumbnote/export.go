@@ -3,9 +3,6 @@ package main
 import (
 	"io"
 
-	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
-
 	"github.com/thumbnote/thumbnote/adapters/standalone"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
 )
@@ -26,7 +23,7 @@ func (c serviceExportCommand) Run(env environment) error {
 	if err := env.requireExistingData(); err != nil {
 		return err
 	}
-	return env.withItems(zapcore.WarnLevel, func(module *standalone.Thumbs, _ *zap.Logger) error {
+	return env.withItems(func(module *standalone.Thumbs) error {
 		return env.export(func(file io.Writer) error { return module.Export(env.ctx, c.Kind, file) })
 	})
 }

@@ -8,9 +8,6 @@ import (
 	"time"
 	_ "time/tzdata" // --timezone works where the system has no zones
 
-	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
-
 	"github.com/thumbnote/thumbnote/adapters/standalone"
 	"github.com/thumbnote/thumbnote/adapters/thumbs/csvfile"
 	"github.com/thumbnote/thumbnote/adapters/thumbsfx"
@@ -62,7 +59,7 @@ func (c serviceImportCommand) Run(env environment) error {
 	if err != nil {
 		return err
 	}
-	return env.withItems(zapcore.WarnLevel, func(module *standalone.Thumbs, _ *zap.Logger) error {
+	return env.withItems(func(module *standalone.Thumbs) error {
 		return c.run(env, options, func(file io.Reader, options thumbsfx.ImportOptions) (thumbs.Imported, error) {
 			return module.Import(env.ctx, c.Kind, file, standalone.ImportOptions(options))
 		})

@@ -20,16 +20,21 @@ type serviceCommand struct {
 	Move   serviceMoveCommand   `cmd:"" name:"move-to-mysql" help:"Copy the embedded database into the empty one at THUMBNOTE_MYSQL."`
 }
 
-// withItems opens a service's stores for some work. A server may be running beside it.
-func (env environment) withItems(level zapcore.Level, work func(*standalone.Thumbs, *zap.Logger) error) error {
+// runItems opens a service's stores, does some work, and closes them.
+func (env environment) runItems(open func(context.Context, standalone.Settings) (*standalone.Thumbs, error), log *zap.Logger, work func(*standalone.Thumbs) error) error {
 	settings := thumbsSettings(env.config)
-	settings.Log = newLogger(env.err, max(env.config.LogLevel, level))
-	module, err := standalone.Open(env.ctx, settings)
+	settings.Log = log
+	module, err := open(env.ctx, settings)
 	if err != nil {
 		return blameSetting(err)
 	}
-	err = work(module, settings.Log)
+	err = work(module)
 	return errors.Join(err, module.Close())
+}
+
+// withItems is withServices for a service.
+func (env environment) withItems(work func(*standalone.Thumbs) error) error {
+	return env.runItems(standalone.OpenCore, newLogger(env.err, max(env.config.LogLevel, zapcore.WarnLevel)), work)
 }
 
 type serviceServeCommand struct{}
@@ -39,7 +44,8 @@ func (serviceServeCommand) Run(env environment) error {
 		return config.Blame("ServiceKey", err)
 	}
 	httpserver.RelaxCollector()
-	return env.withItems(zapcore.DebugLevel, func(module *standalone.Thumbs, log *zap.Logger) error {
+	log := newLogger(env.err, env.config.LogLevel)
+	return env.runItems(standalone.Open, log, func(module *standalone.Thumbs) error {
 		if !env.fullMode() {
 			release, err := lockData(env.config.Data)
 			if err != nil {
@@ -67,7 +73,7 @@ type serviceMoveCommand struct{}
 
 func (serviceMoveCommand) Run(env environment) error {
 	return env.move(func(env environment, dsn string) error {
-		return env.withItems(zapcore.WarnLevel, func(module *standalone.Thumbs, _ *zap.Logger) error {
+		return env.withItems(func(module *standalone.Thumbs) error {
 			return env.copyTables(module.Stores, dsn, nil, "thumbs")
 		})
 	})
