@@ -95,7 +95,7 @@ func (p *parser) isHeader(cells []string) bool {
 func (p *parser) fill(row *thumbs.Row, cells []string, raw []byte) (err error) {
 	user, note := cellAt(cells, p.places[userColumn]), cellAt(cells, p.places[noteColumn])
 	if p.items != nil {
-		user = exactCell(string(raw), p.separator, p.places[userColumn])
+		user = unescapeID(exactCell(string(raw), p.separator, p.places[userColumn]))
 	}
 	switch {
 	case user == "":

@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
+	"strings"
 
 	"github.com/thumbnote/thumbnote/domain/item"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -55,7 +56,7 @@ func NewItemsWriter(w io.Writer, withKind bool) ItemsWriter {
 
 // Write adds a thumb.
 func (w ItemsWriter) Write(pair item.Pair, at thumb.Time) error {
-	return w.rows.Write([]string{pair.Kind, pair.User, pair.Item, at.String()}[w.from:])
+	return w.rows.Write([]string{pair.Kind, escapeID(pair.User), pair.Item, at.String()}[w.from:])
 }
 
 // FavouritesWriter writes one user's favourites for a spreadsheet.
@@ -75,10 +76,18 @@ func (w FavouritesWriter) Write(t thumb.Thumb, note *thumb.Note) error {
 	return w.rows.Write([]string{asText(string(t.Note)), asText(title), t.Time.String()})
 }
 
-var (
+const (
 	// A cell can also begin after a semicolon, a tab or a line break, since Excel
 	// splits on its locale's separator and then overlooks our quotes.
-	formula = regexp.MustCompile(`(^|[;\t\r\n])([\pZ"]*[-=+@＝＋－＠])`)
+	cellStart    = `(^|[;\t\r\n])`
+	formulaStart = `[\pZ"]*[-=+@＝＋－＠]`
+)
+
+var (
+	formula = regexp.MustCompile(cellStart + `(` + formulaStart + `)`)
+	// These also count apostrophes before a formula, so that one more can be added and taken away again.
+	formulaInID = regexp.MustCompile(cellStart + `('*` + formulaStart + `)`)
+	escapedInID = regexp.MustCompile(cellStart + `'('*` + formulaStart + `)`)
 	// value is what a spreadsheet would turn into a number, a date or a boolean.
 	value = regexp.MustCompile(`(?i)^(?:[$€£¥(]?\.?\d[-\d.,:/ ]*(?:e\+?\d+|[%)])?|true|false)$`)
 	// date is a date or a time in words, such as May 2024, which a spreadsheet converts as well.
@@ -93,4 +102,15 @@ func asText(cell string) string {
 		return "'" + cell
 	}
 	return formula.ReplaceAllString(cell, "$1'$2")
+}
+
+// escapeID keeps a spreadsheet from running a user's id.
+func escapeID(id string) string { return formulaInID.ReplaceAllString(id, "$1'$2") }
+
+// unescapeID is its exact reverse.
+func unescapeID(cell string) string {
+	if !strings.Contains(cell, "'") {
+		return cell
+	}
+	return escapedInID.ReplaceAllString(cell, "$1$2")
 }

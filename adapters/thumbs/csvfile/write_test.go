@@ -2,6 +2,7 @@ package csvfile_test
 
 import (
 	"encoding/csv"
+	"errors"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/adapters/thumbs/csvfile"
+	"github.com/thumbnote/thumbnote/domain/item"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -43,5 +45,20 @@ func TestATitleStaysTextInASpreadsheet(t *testing.T) {
 		rows, err := csv.NewReader(strings.NewReader(file.String())).ReadAll()
 		require.NoError(t, err)
 		assert.Equal(t, [][]string{{"\uFEFFnoteId", "noteTitle", "thumbTime"}, {"'-A1", want, "1970-01-01T00:00:00.000001Z"}}, rows)
+	}
+}
+
+func TestAUsersIDIsNoFormulaAndReadsBackExactly(t *testing.T) {
+	for id, cell := range map[string]string{"=1": "'=1", "'=1": "''=1", "@ann": "'@ann", "a;-1": "a;'-1", "'a'": "'a'", "a@b.c": "a@b.c"} {
+		var file strings.Builder
+		w := csvfile.NewItemsWriter(&file, false)
+		require.NoError(t, errors.Join(w.Write(item.Pair{Kind: "post", Item: "a", User: id}, thumb.Day), w.Flush()))
+		assert.Equal(t, "userId,itemId,thumbTime\n"+cell+",a,1970-01-02T00:00:00.000000Z\n", file.String())
+		var read []string
+		for row, err := range csvfile.ReadItems(strings.NewReader(file.String()), "post", csvfile.Format{}) {
+			require.NoError(t, errors.Join(err, row.Bad))
+			read = append(read, row.Member.User)
+		}
+		assert.Equal(t, []string{id}, read)
 	}
 }
