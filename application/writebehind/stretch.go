@@ -12,6 +12,9 @@ import (
 
 const timeDigits = 16
 
+// originMark is more than a space, so that a line with a stray space is not read as another change.
+const originMark = " @"
+
 // AppendTime writes a time with a fixed number of digits, so that times sort as text.
 func AppendTime(text []byte, t thumb.Time) []byte {
 	for limit := thumb.Time(1e15); limit > max(t, 1); limit /= 10 {
@@ -25,7 +28,7 @@ type Stretch struct {
 	Epoch      string
 	After, End int64
 	// Lines has a line for each change: + or -, the thumb's time and note, a space,
-	// its user, a space and the note's author, and a space and the origin if it has one.
+	// its user, a space and the note's author, and originMark and the origin if it has one.
 	// Every line ends with a line break.
 	Lines string
 }
@@ -49,7 +52,7 @@ func NewStretch(after Position, changes []thumb.Change) Stretch {
 func AppendSource(line []byte, author thumb.UserID, origin thumb.Origin) []byte {
 	line = strconv.AppendInt(line, int64(author), 10)
 	if origin != "" {
-		line = append(append(line, ' '), origin...)
+		line = append(append(line, originMark...), origin...)
 	}
 	return line
 }
@@ -97,7 +100,7 @@ func (s Stretch) Changes() (changes []thumb.Change, rejected []string) {
 	for line := range strings.Lines(s.Lines) {
 		dated, rest, _ := strings.Cut(strings.TrimSuffix(line[1:], "\n"), " ")
 		userText, rest, _ := strings.Cut(rest, " ")
-		authorText, origin, _ := strings.Cut(rest, " ")
+		authorText, origin, _ := strings.Cut(rest, originMark)
 		user, userErr := strconv.ParseInt(userText, 10, 64)
 		author, authorErr := strconv.ParseInt(authorText, 10, 64)
 		th, ok := ParseThumb(thumb.UserID(user), dated)

@@ -102,6 +102,9 @@ func (s demoSeeder) addThumbs(ctx context.Context, users demoUsers, notes []note
 		}
 		for j, fan := range fans {
 			pair, age := thumb.Pair{User: users[fan], Note: notes[i].ID}, float64(now-notes[i].Created)
+			if sample.private { // so that its placeholder is on the first page
+				age /= 2
+			}
 			if j == len(fans)-1 && sample.readers > 10 {
 				latest = append(latest, pair)
 			} else {

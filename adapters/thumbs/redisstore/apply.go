@@ -115,7 +115,7 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 			actions[i] = timeText(command.Time)
 		}
 		if command.Origin != "" {
-			authors[i] = writebehind.AppendSource(make([]byte, 0, 2+len(command.Origin)), command.Author, command.Origin)
+			authors[i] = writebehind.AppendSource(make([]byte, 0, 3+len(command.Origin)), command.Author, command.Origin)
 		}
 	}
 	reply, err := run(bounded, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Slice)
