@@ -159,7 +159,7 @@ func (f fixture) searchAfterDeletion(t *testing.T) {
 	e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": edited, "noteTitle": "Blank", "noteText": ""}))
 	ann.DeleteNote(deleted)
 	assert.Equal(t, []string{"users"}, f.tablesHolding(word))
-	assert.Equal(t, []string{"notebook_changes"}, f.tablesHolding(deleted), "which tells other instances of the deletion")
+	assert.Equal(t, []string{"notebook_changes", "thumb_notifications"}, f.tablesHolding(deleted), "which tell other instances and the drain of the deletion")
 
 	last := write()
 	e2e.Data[bool](t, ann.Post("/api/user/delete", e2e.Object{"userPassword": e2e.Password}))
