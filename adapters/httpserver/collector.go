@@ -11,9 +11,12 @@ import (
 // always grow by minPercent of what is live, so that a large heap is not collected without pause.
 const (
 	maxGarbage  = 48 << 20
-	heapGoal    = 160 << 20
-	minPercent  = 15
+	heapGoal    = 136 << 20
+	minPercent  = 10
 	retuneEvery = 100 * time.Millisecond
+	// A byte of stack takes far longer to scan than one of heap, and open streams have many.
+	// So the heap may also grow by this multiple of the stacks.
+	garbagePerStack = 6
 	// minLive is the runtime's least heap, which it multiplies by GOGC too.
 	minLive = 4 << 20
 )
@@ -33,7 +36,7 @@ func retuneCollector() {
 	percent := 0
 	for range time.Tick(retuneEvery) {
 		metrics.Read(live)
-		wanted := gcPercent(live[0].Value.Uint64() + live[1].Value.Uint64() + live[2].Value.Uint64())
+		wanted := gcPercent(live[0].Value.Uint64()+live[1].Value.Uint64()+live[2].Value.Uint64(), live[1].Value.Uint64())
 		if wanted != percent { // setting it stops the world
 			percent = wanted
 			debug.SetGCPercent(percent)
@@ -41,7 +44,7 @@ func retuneCollector() {
 	}
 }
 
-func gcPercent(live uint64) int {
-	garbage := min(maxGarbage, heapGoal-int64(live))
+func gcPercent(live, stacks uint64) int {
+	garbage := max(min(maxGarbage, heapGoal-int64(live)), garbagePerStack*int64(stacks))
 	return max(minPercent, int(100*garbage/max(int64(live), minLive)))
 }
