@@ -55,13 +55,18 @@ func (r *Request) Query() (Query, error) {
 
 // Number reads a field from 1 to most.
 func (q Query) Number(field string, unset, most int) (int, error) {
+	return q.Between(field, unset, 1, most)
+}
+
+// Between reads a field from least to most.
+func (q Query) Between(field string, unset, least, most int) (int, error) {
 	text := q.Get(field)
 	if text == "" {
 		return unset, nil
 	}
 	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 || n > most {
-		return 0, fault.OutOfRange(field, 1, int64(most))
+	if err != nil || n < least || n > most {
+		return 0, fault.OutOfRange(field, int64(least), int64(most))
 	}
 	return n, nil
 }

@@ -2,7 +2,6 @@ package itemapi
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -11,15 +10,6 @@ import (
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
-
-// fromZero reads a field from 0 to most, which is 0 if it is left out.
-func fromZero(query httpapi.Query, field string, most int) (int, error) {
-	n, err := strconv.Atoi(cmp.Or(query.Get(field), "0"))
-	if err != nil || n < 0 || n > most {
-		return 0, fault.OutOfRange(field, 0, int64(most))
-	}
-	return n, nil
-}
 
 type statusView struct {
 	ItemID   string   `json:"itemId"`
@@ -30,7 +20,7 @@ type statusView struct {
 
 func (a api) status(r *httpapi.Request) ([]statusView, error) {
 	query, queryErr := r.Query()
-	fans, fansErr := fromZero(query, "fans", items.MaxStatusFans)
+	fans, fansErr := query.Between("fans", 0, 0, items.MaxStatusFans)
 	if err := cmp.Or(queryErr, fansErr); err != nil {
 		return nil, err
 	}
@@ -100,7 +90,7 @@ type eventsView struct {
 
 func (a api) events(r *httpapi.Request) (eventsView, error) {
 	query, queryErr := r.Query()
-	seconds, waitErr := fromZero(query, "wait", int(items.MaxWait.Seconds()))
+	seconds, waitErr := query.Between("wait", 0, 0, int(items.MaxWait.Seconds()))
 	if err := cmp.Or(queryErr, waitErr); err != nil {
 		return eventsView{}, err
 	}
