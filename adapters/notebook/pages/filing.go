@@ -34,7 +34,7 @@ func (p filingPage) ticked(folder thumb.Folder) bool {
 }
 
 func (r *pageRequest) showFiling() error {
-	if r.user.ID == thumb.Anyone || r.problem != nil && r.problem.Field != "name" {
+	if r.failedBeyondName() {
 		return r.showFailure()
 	}
 	id, err := r.noteID()

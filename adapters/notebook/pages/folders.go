@@ -22,8 +22,13 @@ type foldersPage struct {
 	Deleted bool
 }
 
+// failedBeyondName reports whether a form with a folder's name cannot be shown again, since another name would not help.
+func (r *pageRequest) failedBeyondName() bool {
+	return r.user.ID == thumb.Anyone || r.problem != nil && r.problem.Field != "name"
+}
+
 func (r *pageRequest) showFolders() error {
-	if r.user.ID == thumb.Anyone || r.problem != nil && r.problem.Field != "name" {
+	if r.failedBeyondName() {
 		return r.showFailure()
 	}
 	folders, err := r.thumbs.Folders(r, r.user.ID, "")
