@@ -56,9 +56,7 @@ func Module(settings Settings) fx.Option {
 				return streams
 			},
 		),
-		fx.Invoke(jsonapi.Mount, jsonapi.MountAdmin, func(lifecycle fx.Lifecycle, stores *Stores, streams *jsonapi.Streams) {
-			appendHooks(lifecycle, wiring.DrainingEagerly(stores, streams.Open))
-		}),
+		fx.Invoke(jsonapi.Mount, jsonapi.MountAdmin),
 	)
 }
 

@@ -56,6 +56,8 @@ type Store interface {
 type Drainer interface {
 	// Drain returns how many changes that took.
 	Drain(ctx context.Context) (int, error)
+	// DrainFor drains ahead of the schedule if an author's notes had undrained changes at the last call of Store.States.
+	DrainFor(ctx context.Context, author thumb.UserID) error
 	// Stalled reports whether acknowledged changes may be out of its reach, because a store is down.
 	Stalled() bool
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// watchEvery leaves the rest of a second for the reads and the network.
+	// watchEvery leaves the rest of a second for the reads, a drain and the network.
 	watchEvery = 850 * time.Millisecond
 	// watchEveryInOutage spares the database, which then answers each watch by itself.
 	watchEveryInOutage = 3 * watchEvery
@@ -38,14 +38,17 @@ type Watch struct {
 // Update is what has changed since the last one. The first has everything.
 type Update struct {
 	// Stale says whether the states may lack acknowledged changes. When it changes, all states follow.
-	Stale  *bool
-	Cards  []thumb.Card
-	Unread *int
+	Stale *bool
+	Cards []thumb.Card
 }
 
 // Watch begins to watch some notes for a viewer, who may be thumb.Anyone.
 func (s *Service) Watch(viewer thumb.UserID, notes []thumb.NoteID) *Watch {
-	w := &Watch{service: s, viewer: viewer, phase: rand.N[time.Duration](watchPhases) * watchEvery / watchPhases, unread: -1}
+	phase := time.Duration(viewer % watchPhases) // so that an author's watches share their drains
+	if viewer == thumb.Anyone {
+		phase = rand.N[time.Duration](watchPhases)
+	}
+	w := &Watch{service: s, viewer: viewer, phase: phase * watchEvery / watchPhases, unread: -1}
 	w.states = make(map[thumb.NoteID]thumb.State, len(notes))
 	for _, note := range notes {
 		if !slices.Contains(w.notes, note) {
@@ -61,7 +64,7 @@ func (w *Watch) Wait() time.Duration {
 	return now.Add(-w.phase).Truncate(watchEvery).Add(w.phase + w.every).Sub(now)
 }
 
-// Poll returns what has changed. It tells nothing of a note while the viewer may not see it.
+// Poll returns what has changed on the notes. It tells nothing of a note while the viewer may not see it.
 func (w *Watch) Poll(ctx context.Context) (update Update, err error) {
 	flagged, stale := withStaleFlag(ctx)
 	cards, err := w.read(flagged)
@@ -84,19 +87,31 @@ func (w *Watch) Poll(ctx context.Context) (update Update, err error) {
 	for _, card := range cards {
 		w.states[card.ID] = card.State
 	}
-	if w.viewer != thumb.Anyone {
-		// Counts go on without the database.
-		if unread, err := w.service.Unread(ctx, w.viewer); err == nil && unread != w.unread {
-			w.unread, update.Unread = unread, &unread
-		}
-	}
 	return update, nil
+}
+
+// PollUnread follows a Poll. It returns the viewer's unread count, and whether that has changed.
+// Notifications are written by the drain, so it may wait for one. Without the database it tells nothing.
+func (w *Watch) PollUnread(ctx context.Context) (unread int, changed bool) {
+	if w.viewer == thumb.Anyone {
+		return 0, false
+	}
+	_ = w.service.drainer.DrainFor(ctx, w.viewer) // the scheduled drain logs a failure
+	unread, err := w.service.Unread(ctx, w.viewer)
+	if err != nil || unread == w.unread {
+		return w.unread, false
+	}
+	w.unread = unread
+	return unread, true
 }
 
 // read asks for the viewer's own thumbs only if they may have changed, or were last read in an
 // outage. Those of all watches would not fit in the read cache.
 func (w *Watch) read(ctx context.Context) ([]thumb.Card, error) {
 	cards, err := w.service.cards(ctx, w.viewer, thumb.Anyone, w.notes)
+	if err == nil && len(cards) == 0 {
+		_, err = w.service.store.States(ctx, thumb.Anyone, nil) // PollUnread needs the log followed
+	}
 	activity, known := w.service.store.Activity(w.viewer)
 	w.every = watchEvery
 	if !known && len(cards) > 0 {

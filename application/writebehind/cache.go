@@ -93,6 +93,16 @@ func (c *Cache) Activity(user thumb.UserID) (activity uint64, known bool) {
 	return activity, c.followed.Load() == 1<<len(c.memory.logs)-1
 }
 
+// LastChangeFor returns how far a partition must be drained for SQL to have every change
+// to an author's notes, as of the last call of States. It costs nothing.
+func (c *Cache) LastChangeFor(partition int, author thumb.UserID) (at Position) {
+	c.locked(func(m *memory) {
+		log := m.logs[partition]
+		at = Position{log.Epoch, max(log.missed, log.authored[author%authorSlots])}
+	})
+	return at
+}
+
 func (c *Cache) locked(use func(*memory)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -20,6 +20,7 @@ const (
 	entryBytes     = 128
 	windowsPerUser = 4
 	activitySlots  = 1 << 14
+	authorSlots    = 1 << 12
 )
 
 // memory is what the read cache holds. Each entry records the position that was read with
@@ -38,6 +39,8 @@ type memory struct {
 type followedLog struct {
 	Position
 	generation int64
+	authored   *[authorSlots]int64 // the last change to each author's notes; several share a slot
+	missed     int64               // the changes up to here may be to anyone's
 }
 
 // counter is a number of thumbs in one partition. Its zero value is unknown.
@@ -84,8 +87,12 @@ func (c *count) without(partitions partitionSet) int64 {
 }
 
 func newMemory(partitions int) *memory {
+	logs := make([]followedLog, partitions)
+	for i := range logs {
+		logs[i].authored = new([authorSlots]int64)
+	}
 	return &memory{
-		logs:   make([]followedLog, partitions),
+		logs:   logs,
 		counts: newRecent(countBytes, func(note thumb.NoteID, c *count) int { return entryBytes + len(note) + 16*len(c.shares) }),
 		pairs:  newRecent(pairBytes, func(pair thumb.Pair, _ *counter) int { return entryBytes + len(pair.Note) }),
 		windows: newRecent(windowBytes, func(_ thumb.UserID, windows []*window) (bytes int) {
@@ -101,19 +108,22 @@ func (m *memory) partitionOf(user thumb.UserID) int { return PartitionOf(user, l
 
 // follow applies a log's tail, or forgets everything if that does not continue what is held.
 func (m *memory) follow(partition int, tail Tail) {
-	before := m.logs[partition]
-	m.logs[partition] = followedLog{tail.Last(), tail.Generation}
+	log, before := &m.logs[partition], m.logs[partition]
+	log.Position, log.generation = tail.Last(), tail.Generation
 	changes, _ := tail.Changes()
 	if !tail.Follows(before.Position) || tail.Generation != before.generation || len(changes) != tail.Len() {
 		m.counts.clear()
 		m.pairs.clear()
 		m.windows.clear()
 		m.clears++
+		clear(log.authored[:])
+		log.missed = tail.End
 		return
 	}
 	for i, change := range changes {
 		seq := tail.After + int64(i) + 1
 		m.activity[change.User%activitySlots]++
+		log.authored[uint64(change.Author)%authorSlots] = seq
 		if c := m.counts.peek(change.Note); c != nil && c.shares[partition].knownAt(seq-1) {
 			c.shares[partition].thumbs += change.Delta()
 			c.sum += change.Delta()

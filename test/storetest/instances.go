@@ -49,6 +49,32 @@ func testInstances(t *testing.T, s Subject) {
 	}
 }
 
+func testDrainFor(t *testing.T, s Subject) {
+	const author, other = 7, 8
+	drainedFor := func(user thumb.UserID) int {
+		_, err := s.States(t.Context(), thumb.Anyone, nil)
+		require.NoError(t, err)
+		require.NoError(t, s.DrainFor(t.Context(), user))
+		rows, err := s.Drained.ListAfter(t.Context(), thumb.Pair{})
+		require.NoError(t, err)
+		return len(rows)
+	}
+	elsewhere := s.Another()
+	thumbAs := func(fan thumb.UserID) {
+		c := command(fan, "tea", thumb.On, 0)
+		c.Author = author
+		_, err := elsewhere.Apply(t.Context(), c)
+		require.NoError(t, err)
+	}
+	s.apply(t, command(1, "tea", thumb.On, 0))
+	require.Equal(t, 1, drainedFor(other), "a change from before the log was followed may be to anyone's note")
+	thumbAs(2)
+	require.Equal(t, 1, drainedFor(other))
+	require.Equal(t, 2, drainedFor(author))
+	s.apply(t, command(3, "jam", thumb.On, 0))
+	require.Equal(t, 2, drainedFor(author), "nothing of theirs is left")
+}
+
 func favouritesIn(model thumb.Snapshot, user thumb.UserID, r paging.Request) paging.Page[thumb.Favourite] {
 	all := []thumb.Favourite{}
 	for pair, time := range model.Times {

@@ -32,12 +32,13 @@ type Subject struct {
 // Run runs each test on a new subject.
 func Run(t *testing.T, open func(*testing.T) Subject) {
 	for name, test := range map[string]func(*testing.T, Subject){
-		"a repeat changes nothing":              testRepeat,
-		"new thumbs are listed first":           testTimes,
-		"pages neither skip nor repeat":         testPages,
-		"concurrent toggles alternate":          testConcurrentToggles,
-		"random commands agree with the rule":   testRandomCommands,
-		"every instance shows a change at once": testInstances,
+		"a repeat changes nothing":                 testRepeat,
+		"new thumbs are listed first":              testTimes,
+		"pages neither skip nor repeat":            testPages,
+		"concurrent toggles alternate":             testConcurrentToggles,
+		"random commands agree with the rule":      testRandomCommands,
+		"every instance shows a change at once":    testInstances,
+		"only an author with news hurries a drain": testDrainFor,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}

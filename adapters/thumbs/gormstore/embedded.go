@@ -157,6 +157,11 @@ func (e *Embedded) drainTo(ctx context.Context, goal writebehind.Position) (drai
 	return drained, err
 }
 
+// DrainFor implements thumbs.Maintenance.
+func (e *Embedded) DrainFor(ctx context.Context, author thumb.UserID) error {
+	return e.source.drainer.Hurry(ctx, e.LastChangeFor(0, author))
+}
+
 // Stalled implements thumbs.Maintenance. A file has no outages.
 func (e *Embedded) Stalled() bool { return false }
 

@@ -72,6 +72,10 @@ func (s *Streams) serve(r *httpapi.Request) error {
 	events := r.Events()
 	for err == nil {
 		send(events, update)
+		if unread, changed := watch.PollUnread(r); changed {
+			httpapi.AddEvent(events, "unread", unread)
+			events.Flush()
+		}
 		if !events.Sleep(watch.Wait()) {
 			return nil
 		}
@@ -91,9 +95,6 @@ func send(events *httpapi.Events, update thumbs.Update) {
 	}
 	for _, card := range update.Cards {
 		httpapi.AddEvent(events, "state", stateOf(card))
-	}
-	if update.Unread != nil {
-		httpapi.AddEvent(events, "unread", *update.Unread)
 	}
 	events.Flush()
 }

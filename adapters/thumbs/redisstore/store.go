@@ -38,6 +38,8 @@ type Options struct {
 	Idle time.Duration
 	// Keep is the least time for which drained changes stay in the log, for a MySQL that forgets them.
 	Keep time.Duration
+	// OnSchedule has DrainFor do nothing, for a site that has chosen to drain seldom.
+	OnSchedule bool
 }
 
 // Store implements thumbs.Store. It refuses calls until a Probe has succeeded, and needs Pair running.
@@ -161,6 +163,15 @@ func (s *Store) ApplyAll(ctx context.Context, commands []thumb.Command) ([]thumb
 // Drain implements thumbs.Maintenance. Without Redis it still applies the journal.
 func (s *Store) Drain(ctx context.Context) (int, error) {
 	return s.sum(func(p *partition) (int, error) { return p.drain(ctx) })
+}
+
+// DrainFor implements thumbs.Maintenance.
+func (s *Store) DrainFor(ctx context.Context, author thumb.UserID) error {
+	if s.options.OnSchedule {
+		return nil
+	}
+	_, err := s.sum(func(p *partition) (int, error) { return 0, p.drainer.Hurry(ctx, s.LastChangeFor(p.part, author)) })
+	return err
 }
 
 // Stalled implements thumbs.Maintenance.
