@@ -13,8 +13,11 @@ import (
 // UndoTTL is how long a thumb that was taken back can be put back.
 const UndoTTL = Time(10 * time.Minute / time.Microsecond)
 
-// ErrUndo refuses a token that is forged, old, or for another pair.
-var ErrUndo = fault.Newf(fault.Invalid, "undo.invalid", "%s is not for this note and user, or is over ten minutes old", fault.Field("undo"))
+// Refusals of a token.
+var (
+	ErrUndo        = fault.Newf(fault.Invalid, "undo.invalid", "%s is not for this note and user", fault.Field("undo"))
+	ErrUndoExpired = fault.Newf(fault.Invalid, "undo.expired", "%s is over ten minutes old", fault.Field("undo"))
+)
 
 // Undo is a token that names a thumb which was taken back. It holds the thumb's time and its own
 // expiry, signed together with the pair, so an unthumb stores nothing for it.
@@ -41,8 +44,11 @@ func (k UndoKey) Open(token Undo, pair Pair, now Time) (Thumb, error) {
 		return Thumb{}, ErrUndo
 	}
 	removed, expires := Thumb{pair, Time(binary.BigEndian.Uint64(plain))}, Time(binary.BigEndian.Uint64(plain[8:]))
-	if !hmac.Equal([]byte(token), []byte(k.token(removed, expires))) || now > expires {
+	if !hmac.Equal([]byte(token), []byte(k.token(removed, expires))) {
 		return Thumb{}, ErrUndo
+	}
+	if now > expires {
+		return Thumb{}, ErrUndoExpired
 	}
 	return removed, nil
 }

@@ -14,8 +14,10 @@ func TestAnUndoOpensOnlyUnchangedForItsPairAndInTime(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, removed, opened)
 
+	_, err = key.Open(token, removed.Pair, now+UndoTTL+1)
+	assert.ErrorIs(t, err, ErrUndoExpired)
+
 	refused := func(_ Thumb, err error) { t.Helper(); assert.ErrorIs(t, err, ErrUndo) }
-	refused(key.Open(token, removed.Pair, now+UndoTTL+1))
 	refused(UndoKey("other").Open(token, removed.Pair, now))
 	refused(key.Open(token+"\n", removed.Pair, now))
 	for _, pair := range []Pair{{2, "23"}, {1, "24"}, {12, "3"}} {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/e2e"
 	"github.com/thumbnote/thumbnote/test/stack"
 )
@@ -118,6 +120,32 @@ func TestBrowserUndoKeepsPlaceDateAndFolders(t *testing.T) {
 	other.activate()
 	other.shows("#total", "2")
 	other.awaitValue("tops === "+tops, "true") // no row has moved
+}
+
+func TestBrowserSaysWhenAnUndoIsTooLate(t *testing.T) {
+	t.Parallel()
+	const tooLate = "It was too late to undo, so this is a new thumb, dated today and in no folder."
+	server := serve(t)
+	ann := server.Register("Ann")
+	tea := ann.AddNote("Tea", "")
+	var key string
+	require.NoError(t, server.DB().QueryRow("SELECT secret FROM thumb_secrets").Scan(&key))
+	removed := thumb.Thumb{Pair: thumb.Pair{User: thumb.UserID(ann.ID), Note: thumb.NoteID(tea)}, Time: 1}
+	expired := thumb.UndoKey(key).Sign(removed, thumb.Now()-thumb.UndoTTL-1)
+	b := browse(ann)
+	age := fmt.Sprintf(`document.querySelector("[name=undo]").value = %q`, expired)
+
+	ann.Thumb(tea)
+	b.visit("/?did=remove&note=" + tea + "&undo=" + ann.Remove(tea))
+	b.run(age + `; document.forms.thumbs.append(Object.assign(document.createElement("input"), {name: "on", value: "` + tea + `"})); document.forms.thumbs.submit()`)
+	b.shows("#toast span", "“Tea” is in your favourites. "+tooLate)
+
+	b.run(fmt.Sprintf(`const real = fetch; window.fetch = (path, options) => real(path, {...options, body: options.body.replace(/"undo":".*"/, '"undo":%q')})`, expired))
+	b.click(".thumb")
+	b.shows("#toast span", "Removed from your favourites")
+	b.click("#toast button")
+	b.shows("#toast span", tooLate)
+	b.showsThumb(true, 1)
 }
 
 func TestBrowserNumbersPagesTrulyAfterRemovals(t *testing.T) {

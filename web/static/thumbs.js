@@ -112,7 +112,8 @@ class Thumb {
     } catch (failure) {
       if (!undo || !(failure instanceof Failure) || failure.status !== 400) throw failure;
       this.undo = undefined; // it has expired
-      return this.send(hasThumb);
+      await this.send(hasThumb);
+      return words.tooLate;
     }
   }
 

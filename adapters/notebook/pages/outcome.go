@@ -13,11 +13,12 @@ import (
 type deed string
 
 const (
-	didThumb  deed = "thumb"
-	didRemove deed = "remove"
-	didFile   deed = "file"   // one note, by the form of its folders
-	didAdd    deed = "add"    // several to a folder
-	didUnfile deed = "unfile" // several from a folder
+	didThumb     deed = "thumb"
+	didThumbAnew deed = "anew" // in place of an undo that had expired
+	didRemove    deed = "remove"
+	didFile      deed = "file"   // one note, by the form of its folders
+	didAdd       deed = "add"    // several to a folder
+	didUnfile    deed = "unfile" // several from a folder
 )
 
 // outcomeFields are those that returnTo adds to an address.
@@ -85,7 +86,7 @@ func (r *pageRequest) confirm(pair thumb.Pair, did deed) (outcome, error) {
 	}
 	switch {
 	case err != nil:
-	case did == didThumb && card.On:
+	case (did == didThumb || did == didThumbAnew) && card.On:
 		return done, nil
 	case did == didRemove && !card.On:
 		undo := thumb.Undo(r.Gin.Query("undo"))
@@ -117,6 +118,8 @@ func (w words) confirmation(done outcome) markup {
 	switch {
 	case done.Deed == didThumb:
 		return w.markup("did.thumb", done.Title)
+	case done.Deed == didThumbAnew:
+		return w.markup("did.thumb", done.Title) + " " + w.markup("undo.tooLate")
 	case done.Deed == didRemove && done.Title == "":
 		return w.markup("favourites.removed")
 	case done.Deed == didRemove:

@@ -2,6 +2,7 @@ package pages
 
 import (
 	"cmp"
+	"errors"
 	"net/url"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -27,13 +28,17 @@ func (r *pageRequest) setThumb() error {
 // giveThumb puts back the thumb that the form's page was told of, if it is this note's and not too old.
 func (r *pageRequest) giveThumb(id thumb.NoteID) (err error) {
 	pair, undo := thumb.Pair{User: r.user.ID, Note: id}, thumb.Undo(r.form.Get("undo"))
-	if _, refused := r.thumbs.Removed(pair, undo); refused == nil {
+	_, refused := r.thumbs.Removed(pair, undo)
+	if refused == nil {
 		_, err = r.thumbs.Restore(r, pair, undo)
 	} else {
 		_, err = r.thumbs.Put(r, pair, true)
 	}
 	if err != nil {
 		return err
+	}
+	if errors.Is(refused, thumb.ErrUndoExpired) {
+		return r.returnTo(id, didThumbAnew, nil)
 	}
 	return r.returnTo(id, didThumb, nil)
 }
