@@ -37,7 +37,7 @@ func (b *bench) service() {
 			batches(s.data.picker(-1 - seed)).send(service.server)
 		}
 		if measure := "Single thumbs, service, " + s.mode(); b.wants(measure) {
-			s.compare(measure, 1, connections, s.draining(service).doing(serviceThumbs), s.draining(product).called("notebook").doing(notebookThumbs))
+			s.compare(measure, 1, connections, stretched(s.draining(service)).doing(serviceThumbs), stretched(s.draining(product)).called("notebook").doing(notebookThumbs))
 		}
 		if measure := "Thumbs in batches of 100, drained"; s.redis != nil && b.wants(measure) {
 			s.compare(measure, 3, connections, s.countingChanges(service).doing(batches), notebook.scriptBaseline().doing(spreadThumbs))

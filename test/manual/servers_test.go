@@ -118,6 +118,7 @@ func TestTheManualsACLHasEveryCommandOfTheScripts(t *testing.T) {
 	for _, script := range scripts {
 		source, err := os.ReadFile(script)
 		require.NoError(t, err)
+		assert.NotRegexp(t, `call\([a-z]+[ ,]`, string(source), "this test cannot see a command whose name is computed")
 		for _, call := range regexp.MustCompile(`call\('(\w+)'`).FindAllStringSubmatch(string(source), -1) {
 			used = append(used, "+"+strings.ToLower(call[1]))
 		}

@@ -39,6 +39,7 @@ func Run(t *testing.T, open func(*testing.T) Subject) {
 		"random commands agree with the rule":      testRandomCommands,
 		"every instance shows a change at once":    testInstances,
 		"only an author with news hurries a drain": testDrainFor,
+		"a batch keeps its order":                  testBatchOrder,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}
@@ -53,6 +54,14 @@ func (s Subject) apply(t *testing.T, c thumb.Command) thumb.Outcome {
 	outcome, err := s.Apply(t.Context(), c)
 	require.NoError(t, err)
 	return outcome
+}
+
+func testBatchOrder(t *testing.T, s Subject) {
+	s.apply(t, command(1, "known", thumb.Off, 0)) // so that only the first of the batch misses a cache
+	_, err := s.ApplyAll(t.Context(), []thumb.Command{command(1, "new", thumb.On, 0), command(1, "known", thumb.On, 0)})
+	require.NoError(t, err)
+	latest := s.history(t, 1, 2)
+	assert.Equal(t, []thumb.NoteID{"known", "new"}, []thumb.NoteID{latest[0].Note, latest[1].Note})
 }
 
 // history follows a user's cursors to the end.

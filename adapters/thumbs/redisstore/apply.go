@@ -18,6 +18,7 @@ type applied struct {
 	thumb.Outcome
 	lacks      int64 // what was not cached: 1 for the history, plus 2 for the count
 	generation int64
+	logEnd     int64
 	led        bool // its caller ran the script for others too
 }
 
@@ -58,6 +59,7 @@ func (p *partition) apply(ctx context.Context, command thumb.Command) (thumb.Out
 
 // applyAll answers the commands at these places, which are all the partition's.
 func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outcomes []thumb.Outcome, places []int) error {
+	var logEnd int64
 	for len(places) > 0 {
 		chunk := make([]thumb.Command, min(len(places), rowsPerScript))
 		for i := range chunk {
@@ -67,6 +69,7 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 		if _, err := writebehind.InEpoch(ctx, p.drainer, func() (struct{}, error) { return struct{}{}, p.runCommands(ctx, chunk, results) }); err != nil {
 			return err
 		}
+		logEnd = results[0].logEnd
 		missed, again := miss{}, []int{}
 		for i, result := range results {
 			outcomes[places[i]] = result.Outcome
@@ -81,6 +84,7 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 			}
 		}
 	}
+	p.slowDown(ctx, logEnd)
 	return nil
 }
 
@@ -123,10 +127,10 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 		return err
 	}
 	p.metrics.BatchSize.Observe(float64(n))
-	generation, lines, answered := reply[0].(int64), reply[3].(string), false
+	generation, logEnd, lines, answered := reply[0].(int64), reply[2].(int64), reply[3].(string), false
 	for i := range results {
 		code := reply[4+i].(int64)
-		results[i] = applied{lacks: max(-code, 0), generation: generation}
+		results[i] = applied{lacks: max(-code, 0), generation: generation, logEnd: logEnd}
 		if code >= 0 {
 			results[i].Outcome = thumb.Outcome{State: thumb.State{On: code&1 != 0, Count: code >> 3}, Changed: code&2 != 0, Full: code&4 != 0}
 			answered = true
@@ -134,8 +138,9 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 		if results[i].Changed {
 			var line string
 			line, lines, _ = strings.Cut(lines, "\n")
-			if changed, _ := writebehind.ParseThumb(commands[i].User, line[1:]); !results[i].On {
-				results[i].Removed = changed.Time
+			if !results[i].On {
+				removed, _ := writebehind.ParseThumb(commands[i].User, line[1:])
+				results[i].Removed = removed.Time
 			}
 		}
 	}
@@ -143,5 +148,5 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 	if durable || !answered {
 		return nil
 	}
-	return p.journal.Acknowledge(ctx, stretchOf(c.epoch, reply[1].(int64), reply[2].(int64), reply[3].(string)))
+	return p.journal.Acknowledge(ctx, stretchOf(c.epoch, reply[1].(int64), logEnd, reply[3].(string)))
 }

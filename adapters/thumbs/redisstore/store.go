@@ -38,7 +38,7 @@ type Options struct {
 	Idle time.Duration
 	// Keep is the least time for which drained changes stay in the log, for a MySQL that forgets them.
 	Keep time.Duration
-	// OnSchedule has DrainFor do nothing, for a site that has chosen to drain seldom.
+	// OnSchedule is for a site that has chosen to drain seldom: no call hurries the drain, or waits for it.
 	OnSchedule bool
 }
 

@@ -21,18 +21,19 @@ local clock, lead, date = tonumber(meta[6]), tonumber(ARGV[5]), tonumber(ARGV[6]
 -- Redis's clock dates the thumbs. If it is far from the caller's, the one nearer the last thumb does.
 if math.abs(date - time) <= lead or math.abs(time - clock) < math.abs(date - clock) then date = time end
 if clock < date or clock > date + lead then clock = date end -- as in thumb.Time.Next
-local reply, lines, moved = {tonumber(generation), seq, seq, ''}, {}, {}
+local reply, lines, moved, waiting = {tonumber(generation), seq, seq, ''}, {}, {}, {}
 
 -- The token is the first change. A call that arrives a second time stops here,
 -- and so does one that finds Redis out of memory, with nothing done.
 if not call('SET', KEYS[6], '', 'NX', 'PX', '10000') then return redis.error_reply('RESENT this call has run before') end
 
 for i = 1, n do
-  local note = ARGV[notes + i]
+  local user, note = ARGV[users + i], ARGV[notes + i]
   -- A count that was edited by hand must not stop the script half way.
   local count = moved[note] or math.max(tonumber(counts[i]) or 0, 0)
-  if not known[i] or counts[i] == '-1' then
-    reply[i + 4] = (known[i] and 0 or -1) + (counts[i] == '-1' and -2 or 0)
+  if not known[i] or counts[i] == '-1' or waiting[user] then
+    -- The user's later commands are sent again too, so that they keep their order.
+    waiting[user], reply[i + 4] = true, known[i] and -2 or counts[i] == '-1' and -3 or -1
   else
     local history, index, action = KEYS[5 + 2 * i], KEYS[6 + 2 * i], ARGV[actions + i]
     -- Adding comes first: most commands add, and a small hash is searched end to end each time.
@@ -61,7 +62,7 @@ for i = 1, n do
     end
     if sign then
       moved[note] = count
-      lines[#lines + 1] = sign .. since .. note .. ' ' .. ARGV[users + i] .. ' ' .. ARGV[authors + i]
+      lines[#lines + 1] = sign .. since .. note .. ' ' .. user .. ' ' .. ARGV[authors + i]
     end
     reply[i + 4] = 8 * count + flags
   end

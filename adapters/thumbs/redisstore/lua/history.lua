@@ -13,9 +13,12 @@ for i = 1, n do
   local index, limit, start = KEYS[5 + i], tonumber(ARGV[1 + n + i]), ARGV[1 + 2 * n + i]
   reply[2 + i] = '-1'
   if known[i] then
-    local rank, range, size = tonumber(start), limit < 0 and 'ZREVRANGE' or 'ZRANGE', math.abs(limit)
-    local page = rank and call(range, index, start, whole(rank + size - 1))
-      or call(range .. 'BYLEX', index, start, limit < 0 and '-' or '+', 'LIMIT', '0', whole(size))
+    local rank, page = tonumber(start), nil
+    if limit < 0 then
+      page = rank and call('ZREVRANGE', index, start, whole(rank - limit - 1)) or call('ZREVRANGEBYLEX', index, start, '-', 'LIMIT', '0', whole(-limit))
+    else
+      page = rank and call('ZRANGE', index, start, whole(rank + limit - 1)) or call('ZRANGEBYLEX', index, start, '+', 'LIMIT', '0', whole(limit))
+    end
     reply[2 + i] = whole(call('ZCARD', index)) .. ' ' .. table.concat(page, ' ')
   end
 end

@@ -8,8 +8,9 @@ for _, command in ipairs({
   {'DEL', key}, {'SET', key, ''}, {'GET', key}, {'PTTL', key}, {'EXISTS', key}, {'RENAME', key, other}, {'UNLINK', other},
   {'HSET', key, 'a', ''}, {'HSETNX', key, 'a', ''}, {'HGET', key, 'a'}, {'HMGET', key, 'a'}, {'HEXISTS', key, 'a'},
   {'HLEN', key}, {'HDEL', key, 'a'}, {'HSCAN', key, '0'},
-  {'ZADD', key, '0', 'a'}, {'ZCARD', key}, {'ZRANGEBYSCORE', key, '0', '0'}, {'ZREVRANGE', key, '0', '0'},
-  {'ZREVRANGEBYLEX', key, '+', '-'}, {'ZREMRANGEBYRANK', key, '1', '1'}, {'ZREM', key, 'a'},
+  {'ZADD', key, '0', 'a'}, {'ZCARD', key}, {'ZRANGEBYSCORE', key, '0', '0'}, {'ZRANGE', key, '0', '0'},
+  {'ZRANGEBYLEX', key, '-', '+'}, {'ZREVRANGE', key, '0', '0'}, {'ZREVRANGEBYLEX', key, '+', '-'},
+  {'ZREMRANGEBYRANK', key, '1', '1'}, {'ZREM', key, 'a'},
   {'XADD', key, '1-0', 'a', ''}, {'XRANGE', key, '-', '+'}, {'XTRIM', key, 'MINID', '2'}, {'DEL', key}, {'TIME'},
 }) do
   local reply = redis.pcall(unpack(command))
