@@ -16,7 +16,7 @@ type timers struct{ latest atomic.Pointer[timer] }
 type timer struct {
 	context.Context
 	deadline time.Time
-	_        context.CancelFunc
+	_        context.CancelFunc // never called, since requests share the timer; storing it satisfies go vet
 }
 
 // until returns a context with the values of another, which ends at a deadline whatever the other does.

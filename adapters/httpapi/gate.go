@@ -5,15 +5,11 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/thumbnote/thumbnote/adapters/platform/messages"
-	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -73,40 +69,6 @@ func NewGate(identify Identify, origins []string) (*Gate, error) {
 		}
 	}
 	return g, nil
-}
-
-// Request is an admitted request. As a context it has the request's values and the
-// route's deadline. It goes on if the client leaves, so that work is not left half done.
-type Request struct {
-	context.Context
-	Gin    *gin.Context
-	Caller thumb.Caller
-	Body   []byte
-	// Message goes with a successful JSON reply.
-	Message messages.Text
-
-	stale atomic.Bool
-}
-
-// StaleHeader is "true" in the reply to a read that may lack acknowledged changes, because a store is down.
-const StaleHeader = "Thumbnote-Stale"
-
-// Value lets the stores mark the request as stale.
-func (r *Request) Value(key any) any {
-	if key == (thumbs.StaleKey{}) {
-		return &r.stale
-	}
-	return r.Context.Value(key)
-}
-
-// Stale reports whether any of the request's reads was.
-func (r *Request) Stale() bool { return r.stale.Load() }
-
-// SetStaleHeader is the last step before a reply is sent.
-func (r *Request) SetStaleHeader() {
-	if r.Stale() {
-		r.Gin.Header(StaleHeader, "true")
-	}
 }
 
 // Serve admits a request and hands it to serve. It returns the failure of either.
@@ -183,37 +145,4 @@ func (g *Gate) Handle(rule Rule, serve func(*Request) error) gin.HandlerFunc {
 			Fail(c, err)
 		}
 	}
-}
-
-// Bearer returns the token of the Authorization header, if it has one.
-func Bearer(r *http.Request) (token string, has bool) {
-	const scheme = "Bearer "
-	header := r.Header["Authorization"]
-	if header == nil || len(header[0]) < len(scheme) || !strings.EqualFold(header[0][:len(scheme)], scheme) {
-		return "", false
-	}
-	return strings.TrimSpace(header[0][len(scheme):]), true
-}
-
-func (g *Gate) fromOtherSite(r *http.Request, isGet bool) bool {
-	if _, has := Bearer(r); has {
-		return false // a browser adds one to no request by itself
-	}
-	if isGet {
-		// Over plain HTTP a browser tells where a GET comes from only in Referer, which
-		// a page can withhold. So without it, only what is no browser's is let through.
-		r = r.Clone(r.Context())
-		r.Method = http.MethodPost
-		if r.Header.Get("Sec-Fetch-Site") != "none" && strings.Contains(r.Header.Get("Accept"), "text/html") {
-			return true // a link, which on this site's own pages another user may have written
-		}
-		if r.Header.Get("Sec-Fetch-Site") == "" && r.Header.Get("Origin") == "" {
-			from, err := url.Parse(r.Referer())
-			if err != nil || from.Host == "" {
-				return strings.HasPrefix(r.UserAgent(), "Mozilla/")
-			}
-			r.Header.Set("Origin", from.Scheme+"://"+from.Host)
-		}
-	}
-	return g.origins.Check(r) != nil
 }

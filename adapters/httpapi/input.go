@@ -58,6 +58,14 @@ func (q Query) Number(field string, unset, most int) (int, error) {
 	return q.Between(field, unset, 1, most)
 }
 
+// List reads a required field that has commas between its values, and may be repeated. Past the most, it stops splitting.
+func (q Query) List(field string, most int) ([]string, error) {
+	if q.Get(field) == "" {
+		return nil, fault.Missing(field)
+	}
+	return strings.SplitN(strings.Join(q.Values[field], ","), ",", most+1), nil
+}
+
 // Between reads a field from least to most.
 func (q Query) Between(field string, unset, least, most int) (int, error) {
 	text := q.Get(field)

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"encoding/json"
+	"flag"
 	"strings"
 	"testing"
 
@@ -11,6 +12,8 @@ import (
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
+
+func init() { _ = flag.Set("rapid.seed", "1") } // -rapid.seed=0 draws a new one
 
 func TestTextIsEscapedAsTheStandardLibraryDoes(t *testing.T) {
 	characters := rapid.OneOf(rapid.Rune(), rapid.RuneFrom([]rune("a{\"\\<&\x00\b\f\n\x7f\u2028\u2029…茶")))

@@ -20,7 +20,7 @@ type ImportOptions struct {
 // Import brings in a CSV file of userId,itemId,thumbTime as thumbs of a kind. If the file has a column
 // named kind, it takes that kind's rows, or for an empty kind all. docs/import-export.md has its promises.
 func (t *Thumbs) Import(ctx context.Context, kind string, file io.Reader, options ImportOptions) (thumbs.Imported, error) {
-	if err := item.CheckKind(kind); kind != "" && err != nil {
+	if err := item.CheckKindOrAll(kind); err != nil {
 		return thumbs.Imported{}, err
 	}
 	rows, err := staging.Open(ctx)
@@ -33,7 +33,7 @@ func (t *Thumbs) Import(ctx context.Context, kind string, file io.Reader, option
 
 // Export writes a kind's active thumbs as a CSV file that Import takes. For an empty kind it writes all, with their kinds.
 func (t *Thumbs) Export(ctx context.Context, kind string, file io.Writer) error {
-	if err := item.CheckKind(kind); kind != "" && err != nil {
+	if err := item.CheckKindOrAll(kind); err != nil {
 		return err
 	}
 	rows := csvfile.NewItemsWriter(file, kind == "")

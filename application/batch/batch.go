@@ -59,9 +59,9 @@ type call[In, Out any] struct {
 }
 
 // New returns a batcher whose batches carry at most so many calls, and are safe to
-// repeat. A batch has the time of its most patient call, so that calls about to expire
-// cannot cut one batch after another short. The others leave when their own time is up,
-// or go again if the batch ran out first.
+// repeat. A batch runs until the latest deadline among its calls, so calls that are about to
+// expire cannot cut it short. Those return at their own deadlines. A call that still has time
+// when its batch runs out is run again.
 func New[In, Out any](limit int, run Func[In, Out]) *Batcher[In, Out] {
 	return &Batcher[In, Out]{run: run, limit: limit}
 }

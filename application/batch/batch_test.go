@@ -66,9 +66,9 @@ func (s *store) end(how func() error) {
 	synctest.Wait()
 }
 
-func well() error { return nil }
+func succeed() error { return nil }
 
-func TestALoneCallGoesAtOnceAndTheRestShareTripsInOrder(t *testing.T) {
+func TestALoneCallGoesAtOnceAndTheRestShareBatchesInOrder(t *testing.T) {
 	withStore(t, func(t *testing.T, s *store) {
 		var answers []*answer
 		for in := range 6 {
@@ -76,7 +76,7 @@ func TestALoneCallGoesAtOnceAndTheRestShareTripsInOrder(t *testing.T) {
 		}
 		assert.Equal(t, [][]int{{0}}, s.batches)
 		for range 3 {
-			s.end(well)
+			s.end(succeed)
 		}
 		assert.Equal(t, [][]int{{0}, {1, 2, 3}, {4, 5}}, s.batches)
 		for in, a := range answers {
@@ -85,7 +85,7 @@ func TestALoneCallGoesAtOnceAndTheRestShareTripsInOrder(t *testing.T) {
 	})
 }
 
-func TestATripHasItsCallsLatestDeadlineOrWithNewOnceTheEarliest(t *testing.T) {
+func TestABatchHasItsCallsLatestDeadlineOrWithNewOnceTheEarliest(t *testing.T) {
 	for want, newBatcher := range map[time.Duration]func(int, batch.Func[int, int]) *batch.Batcher[int, int]{9: batch.New[int, int], 2: batch.NewOnce[int, int]} {
 		withBatcher(t, newBatcher, func(t *testing.T, s *store) {
 			now := time.Now()
@@ -95,8 +95,8 @@ func TestATripHasItsCallsLatestDeadlineOrWithNewOnceTheEarliest(t *testing.T) {
 				defer cancel()
 				s.call(ctx, 1)
 			}
-			s.end(well)
-			s.end(well)
+			s.end(succeed)
+			s.end(succeed)
 			assert.Equal(t, []time.Time{now.Add(time.Minute), now.Add(want * time.Second)}, s.deadlines)
 		})
 	}
@@ -140,8 +140,8 @@ func TestAnOverdueCallDoesNotFailTheOthers(t *testing.T) {
 		alone := s.call(late, 0)
 		s.call(t.Context(), 1)
 		leader, fresh, follower := s.call(late, 2), s.call(t.Context(), 3), s.call(late, 4)
-		s.end(well)
-		s.end(well)
+		s.end(succeed)
+		s.end(succeed)
 		assert.Equal(t, [][]int{{1}, {3}}, s.batches)
 		assert.True(t, s.deadlines[1].After(time.Now()))
 		assert.Equal(t, answer{out: 6}, *fresh)
@@ -158,30 +158,30 @@ func (s *store) runOut(t *testing.T, hurry time.Duration) (patient *answer) {
 	t.Cleanup(cancel)
 	s.call(ctx, 1)
 	patient = s.call(t.Context(), 2)
-	s.end(well)
+	s.end(succeed)
 	time.Sleep(hurry)
 	synctest.Wait()
 	s.end(ctx.Err)
 	return patient
 }
 
-func TestAHurriedCallLeavesATripThatGoesOn(t *testing.T) {
+func TestAHurriedCallLeavesABatchThatGoesOn(t *testing.T) {
 	withStore(t, func(t *testing.T, s *store) {
 		s.call(t.Context(), 0)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		hurried, patient := s.call(ctx, 1), s.call(t.Context(), 2)
-		s.end(well)
+		s.end(succeed)
 		time.Sleep(time.Second)
 		synctest.Wait()
 		assert.ErrorIs(t, hurried.err, context.DeadlineExceeded)
-		s.end(well)
+		s.end(succeed)
 		assert.Equal(t, [][]int{{0}, {1, 2}}, s.batches)
 		assert.Equal(t, answer{out: 4}, *patient)
 	})
 }
 
-func TestATripThatMustNotBeRepeatedIsNot(t *testing.T) {
+func TestABatchThatMustNotBeRepeatedIsNot(t *testing.T) {
 	withBatcher(t, batch.NewOnce, func(t *testing.T, s *store) {
 		patient := s.runOut(t, time.Second)
 		assert.Equal(t, [][]int{{0}, {1, 2}}, s.batches)
@@ -199,7 +199,7 @@ func TestACallThatMustNotBeRepeatedCanWithdrawOnlyWhileItQueues(t *testing.T) {
 		s.call(t.Context(), 0)
 		s.call(t.Context(), 1)
 		gone := s.call(ctx, 2)
-		s.end(well)
+		s.end(succeed)
 		queued := s.call(ctx, 3)
 		s.call(t.Context(), 4)
 
@@ -207,24 +207,24 @@ func TestACallThatMustNotBeRepeatedCanWithdrawOnlyWhileItQueues(t *testing.T) {
 		synctest.Wait()
 		assert.ErrorIs(t, queued.err, context.Canceled)
 		assert.ErrorIs(t, s.call(ctx, 5).err, context.Canceled)
-		s.end(well)
-		s.end(well)
+		s.end(succeed)
+		s.end(succeed)
 		assert.Equal(t, answer{out: 4}, *gone)
 		assert.Equal(t, [][]int{{0}, {1, 2}, {4}}, s.batches)
 	})
 }
 
-func TestAFailureOrAPanicEndsOnlyItsOwnTrip(t *testing.T) {
+func TestAFailureOrAPanicEndsOnlyItsOwnBatch(t *testing.T) {
 	withStore(t, func(t *testing.T, s *store) {
 		errDown := errors.New("down")
 		s.call(t.Context(), 0)
 		first, second := s.call(t.Context(), 1), s.call(t.Context(), 2)
-		s.end(well)
+		s.end(succeed)
 		leader, follower := s.call(t.Context(), 3), s.call(t.Context(), 4)
 		s.end(func() error { return errDown })
 		next := s.call(t.Context(), 5)
 		s.end(func() error { panic("broken") })
-		s.end(well)
+		s.end(succeed)
 
 		assert.Equal(t, []error{errDown, errDown}, []error{first.err, second.err})
 		assert.Equal(t, "broken", leader.panicked)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/item"
 )
 
@@ -29,7 +30,7 @@ func (s *Service) Events(ctx context.Context, cursor string, wait time.Duration)
 			return nil, "", err
 		}
 	}
-	s.markIfStalled(ctx)
+	thumbs.MarkIfStalled(ctx, s.store)
 	waiting, cancel := context.WithTimeout(ctx, min(wait, MaxWait))
 	defer cancel()
 	for {

@@ -1,7 +1,6 @@
 package items
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -16,7 +15,7 @@ const purgeAtOnce = time.Second
 
 // DeleteItem takes back all the thumbs that an item has now. Those of a popular one go over the next seconds.
 func (s *Service) DeleteItem(ctx context.Context, kind, id string) error {
-	if err := cmp.Or(item.CheckKind(kind), item.CheckID("itemId", id)); err != nil {
+	if err := item.Check(kind, id); err != nil {
 		return err
 	}
 	if _, err := s.store.Drain(ctx); err != nil {

@@ -83,7 +83,7 @@ func (s *Service) latestFans(ctx context.Context, notes []thumb.NoteID, limit in
 	if limit == 0 {
 		return named, nil
 	}
-	s.markIfStalled(ctx)
+	thumbs.MarkIfStalled(ctx, s.store)
 	latest, err := s.repos.Thumbs.LatestFans(ctx, slices.Compact(slices.Sorted(slices.Values(notes))), limit)
 	if err != nil {
 		return nil, err
@@ -119,10 +119,10 @@ type Fan struct {
 
 // Fans pages through who thumbed an item, latest first. It can be one drain behind.
 func (s *Service) Fans(ctx context.Context, kind, id string, r paging.Request) (paging.Page[Fan], error) {
-	if err := cmp.Or(item.CheckKind(kind), item.CheckID("itemId", id)); err != nil {
+	if err := item.Check(kind, id); err != nil {
 		return paging.Page[Fan]{}, err
 	}
-	s.markIfStalled(ctx)
+	thumbs.MarkIfStalled(ctx, s.store)
 	page, err := s.repos.Thumbs.Fans(ctx, item.NoteOf(kind, id), r.WithDefaults())
 	if err != nil {
 		return paging.Page[Fan]{}, err
@@ -179,7 +179,7 @@ func (s *Service) Top(ctx context.Context, kind string, days int, r paging.Reque
 	if err != nil {
 		return paging.Page[Ranked]{}, err
 	}
-	s.markIfStalled(ctx)
+	thumbs.MarkIfStalled(ctx, s.store)
 	scores, err := s.repos.Rankings.TopOfKind(ctx, kind, days, topListSize)
 	page := paging.Cut(r.WithDefaults(), scores)
 	ranked := make([]Ranked, len(page.Records))
@@ -188,10 +188,4 @@ func (s *Service) Top(ctx context.Context, kind string, days int, r paging.Reque
 		ranked[i] = Ranked{id, score.Thumbs}
 	}
 	return paging.With(page, ranked), err
-}
-
-func (s *Service) markIfStalled(ctx context.Context) {
-	if s.store.Stalled() {
-		thumbs.MarkStale(ctx)
-	}
 }

@@ -58,7 +58,7 @@ type ArchiveWriter interface {
 // Progress hears how much of some work is done.
 type Progress func(done, total int)
 
-// notesPerRead are 10 MB at most.
+// notesPerRead is how many notes an export loads at once, which is 10 MB at most.
 const notesPerRead = 25
 
 // importsAtOnce bounds the memory that imports take. Others wait.

@@ -169,7 +169,8 @@ func (r *importRun) storePicture(file string) storedPicture {
 		defer func() { _ = reader.Close() }()
 		p.Picture, err = r.pictures.add(r.ctx, r.user, reader, r.reserved)
 	}
-	if p.err = err; err != nil && !note.IsOverQuota(err) {
+	p.err = err
+	if err != nil && !note.IsOverQuota(err) {
 		p.Picture, p.err = picture.Picture{}, r.skip(file, err)
 	}
 	r.stored[file] = p

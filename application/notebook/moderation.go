@@ -11,7 +11,7 @@ import (
 
 var errSuspendingSelf = fault.Newf(fault.Invalid, "account.suspendSelf", "you cannot suspend yourself")
 
-// Moderation is what admins do about abuse. Callers must let only admins at it.
+// Moderation is what admins do about abuse. Its callers must check that the user is an admin.
 type Moderation struct {
 	notes    NoteStore
 	accounts AccountStore
@@ -42,7 +42,7 @@ type Sanctions struct {
 	Suspended []account.Account
 }
 
-// Sanctions lists those in force.
+// Sanctions lists the hidden notes and the suspended users.
 func (m *Moderation) Sanctions(ctx context.Context) (s Sanctions, err error) {
 	if s.Hidden, err = m.notes.Hidden(ctx); err == nil {
 		s.Suspended, err = m.accounts.Suspended(ctx)

@@ -85,14 +85,14 @@ func (n *Notes) Get(ctx context.Context, viewer thumb.UserID, id thumb.NoteID) (
 	if err != nil {
 		return thumb.Card{}, note.Note{}, err
 	}
-	cards, err := n.thumbs.Cards(ctx, viewer, []thumb.NoteID{id})
+	card, err := n.thumbs.Card(ctx, viewer, id)
 	if err != nil {
 		return thumb.Card{}, note.Note{}, err
 	}
-	if len(cards) == 0 || !note.Visible(&stored.Note, viewer) {
+	if !note.Visible(&stored.Note, viewer) {
 		return thumb.Card{}, note.Note{}, thumb.ErrNoNote
 	}
-	return thumb.Card{Note: &stored.Note, State: cards[0].State}, stored, nil
+	return thumb.Card{Note: &stored.Note, State: card.State}, stored, nil
 }
 
 // Newest pages through the notes that the viewer may see: one author's, or everyone's with thumb.Anyone.
@@ -111,11 +111,11 @@ const DefaultChartDays = 30
 // Daily counts by day the thumbs of one of an author's notes, or of them all if the id is empty.
 func (n *Notes) Daily(ctx context.Context, author thumb.UserID, id thumb.NoteID, days int) ([]thumb.DayCount, error) {
 	if id != "" {
-		cards, err := n.thumbs.Cards(ctx, author, []thumb.NoteID{id})
-		if len(cards) == 0 {
-			return nil, cmp.Or[error](err, thumb.ErrNoNote)
+		card, err := n.thumbs.Card(ctx, author, id)
+		if err != nil {
+			return nil, err
 		}
-		if cards[0].Author != author {
+		if card.Author != author {
 			return nil, errNotOwnChart
 		}
 		return n.thumbs.Daily(ctx, []thumb.NoteID{id}, days)

@@ -38,7 +38,7 @@ func (p *Pictures) Add(ctx context.Context, user thumb.UserID, file io.Reader) (
 	return added.ID, err
 }
 
-// add leaves so many reserved bytes of the quota free.
+// add stores a picture, unless that would leave less than the reserved bytes of the quota free.
 func (p *Pictures) add(ctx context.Context, user thumb.UserID, file io.Reader, reserved int64) (added picture.Picture, err error) {
 	err = p.turn.Run(ctx, func() error {
 		data, err := io.ReadAll(io.LimitReader(file, picture.MaxBytes+1))

@@ -27,7 +27,7 @@ type Rate struct {
 
 var (
 	registrationRate = Rate{20, time.Minute}  // for each network
-	noteWriteRate    = Rate{500, time.Minute} // each user's adds, updates and deletes, and apart from those their imports
+	noteWriteRate    = Rate{500, time.Minute} // each user's adds, updates, previews and deletes; imports have a separate allowance of this size
 	pictureRate      = Rate{120, time.Minute} // each user's uploads
 
 	// A wrong password counts against its network at that account, and more loosely

@@ -98,7 +98,7 @@ type SearchStore interface {
 }
 
 // PictureStore keeps pictures, within the same quota as notes. Calls that name
-// a picture fail with picture.ErrMissing if it is.
+// a missing picture fail with picture.ErrMissing.
 type PictureStore interface {
 	// Add returns the id of the uploader's picture with the same digest, if they have one.
 	Add(ctx context.Context, p picture.Picture, data []byte, quota note.Quota) (picture.ID, error)
@@ -111,7 +111,7 @@ type PictureStore interface {
 	Sweep(ctx context.Context, user thumb.UserID, unusedBefore thumb.Time) (int, error)
 }
 
-// PictureCleaner checks a picture, and returns it upright and without metadata. It changes nothing of its own result.
+// PictureCleaner checks a picture, and returns it upright and without metadata. Cleaning twice changes nothing more.
 type PictureCleaner func(data []byte) (picture.Format, []byte, error)
 
 // Hasher hashes passwords slowly.

@@ -23,7 +23,7 @@ func (s *Service) Fans(ctx context.Context, caller thumb.UserID, id thumb.NoteID
 	case note.Author != caller:
 		return page, errNotAuthor
 	}
-	s.markIfStalled(ctx)
+	MarkIfStalled(ctx, s.drainer)
 	page, err = s.repos.Thumbs.Fans(ctx, id, r.WithDefaults())
 	if err != nil {
 		return page, err

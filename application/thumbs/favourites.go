@@ -11,11 +11,11 @@ import (
 type Filter struct {
 	Query  string
 	Folder thumb.FolderID // one of the user's, or thumb.Unfiled
-	Oldest bool           // first
+	Oldest bool           // list the oldest thumb first
 	Sieve  Sieve
 }
 
-// Sieve returns the notes that pass. It is given all of a user's favourites, and may return others too.
+// Sieve returns the notes that pass. It is given all the favourites in the filter's folder, and may return others too.
 type Sieve func(ctx context.Context, ids []thumb.NoteID) ([]thumb.NoteID, error)
 
 func (f Filter) searches() bool { return f.Query != "" || f.Sieve != nil }

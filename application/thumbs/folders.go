@@ -46,7 +46,7 @@ func (s *Service) DeleteFolder(ctx context.Context, user thumb.UserID, id thumb.
 	return s.repos.Folders.Delete(ctx, user, id)
 }
 
-// Folders returns a user's folders by name, each with its total and whether it holds a note, which may be empty.
+// Folders returns a user's folders by name, with their totals. If note is not "", each also says whether it holds that note.
 func (s *Service) Folders(ctx context.Context, user thumb.UserID, note thumb.NoteID) (thumb.Folders, error) {
 	folders, err := s.repos.Folders.List(ctx, user, note)
 	folders.Sort()

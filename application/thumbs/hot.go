@@ -2,7 +2,6 @@ package thumbs
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/thumbnote/thumbnote/application/batch"
@@ -21,13 +20,10 @@ func (s *Service) Hot(ctx context.Context, viewer thumb.UserID, days int, r pagi
 	if err := checkDays(days); err != nil {
 		return paging.Page[thumb.HotCard]{}, err
 	}
-	s.markIfStalled(ctx)
+	MarkIfStalled(ctx, s.drainer)
 	scores, err := s.hotLists[days].Do(ctx, ctx)
-	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
-		err = fault.Down(fault.Database, err)
-	}
 	if err != nil {
-		return paging.Page[thumb.HotCard]{}, err
+		return paging.Page[thumb.HotCard]{}, timeoutAsOutage(err)
 	}
 	page := paging.Cut(r.WithDefaults(), scores)
 	cards, err := s.Cards(ctx, viewer, pluck(page.Records, scoredNote))
@@ -47,7 +43,7 @@ func (s *Service) Daily(ctx context.Context, notes []thumb.NoteID, days int) ([]
 	if err := checkDays(days); err != nil {
 		return nil, err
 	}
-	s.markIfStalled(ctx)
+	MarkIfStalled(ctx, s.drainer)
 	return s.repos.Rankings.Daily(ctx, notes, days)
 }
 

@@ -60,7 +60,7 @@ type ImportOptions struct {
 // Imported says what became of a file's rows. Each is counted once.
 type Imported struct {
 	Added      int
-	Standing   int // left alone, with the time that they had
+	Standing   int // pairs that had an active thumb already, which keeps its time
 	Duplicates int // of a pair that has an earlier row
 	Unknown    int
 	LeftOut    int // by the caller's filter

@@ -13,7 +13,7 @@ const MaxUnread = 100
 
 // Notifications pages through an author's notifications, one per note, latest first.
 func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r paging.Request) (paging.Page[thumb.Notification], error) {
-	s.markIfStalled(ctx)
+	MarkIfStalled(ctx, s.drainer)
 	for {
 		page, err := s.repos.Notifications.List(ctx, author, r.WithDefaults())
 		if err != nil || len(page.Records) == 0 {
@@ -26,7 +26,8 @@ func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r pagi
 		var gone []thumb.NoteID
 		var fans []*[]thumb.Fan
 		for i, note := range notes {
-			if n := &page.Records[i]; note == nil {
+			n := &page.Records[i]
+			if note == nil {
 				gone = append(gone, n.Note)
 			} else {
 				n.Title, fans = note.Title, append(fans, &n.Latest)
@@ -44,7 +45,7 @@ func (s *Service) Notifications(ctx context.Context, author thumb.UserID, r pagi
 
 // Unread counts an author's unread notifications, up to MaxUnread.
 func (s *Service) Unread(ctx context.Context, author thumb.UserID) (int, error) {
-	s.markIfStalled(ctx)
+	MarkIfStalled(ctx, s.drainer)
 	return s.repos.Notifications.CountUnread(ctx, author)
 }
 

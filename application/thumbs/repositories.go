@@ -42,7 +42,7 @@ type Folders interface {
 	Delete(ctx context.Context, user thumb.UserID, id thumb.FolderID) error
 	// Names returns a user's folders in any order, without their totals.
 	Names(ctx context.Context, user thumb.UserID) (thumb.Folders, error)
-	// List adds their totals, and whether they hold a note, which may be empty.
+	// List is Names with the totals, and with Holds set unless note is "".
 	List(ctx context.Context, user thumb.UserID, note thumb.NoteID) (thumb.Folders, error)
 	// Active returns the user's active thumbs on some notes.
 	Active(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.Thumb, error)

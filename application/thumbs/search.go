@@ -35,7 +35,7 @@ func (s *Service) search(ctx context.Context, user thumb.UserID, filter Filter) 
 		found, err = s.matchingFavourites(ctx, user, filter)
 		return err
 	})
-	return found, fault.Down(fault.Database, err)
+	return found, timeoutAsOutage(err)
 }
 
 func (s *Service) matchingFavourites(ctx context.Context, user thumb.UserID, filter Filter) (all []thumb.Favourite, err error) {

@@ -1,12 +1,15 @@
 // Package thumbs holds the use cases of the thumbs module, and the ports that they
 // need. It knows the app around it only as a Host, and both modes only as a Store.
-// It checks no sign-in: callers must know who the user is, and let only admins at the Job.
+// It checks no sign-in: callers must know who the user is, and let only admins use the Job.
 package thumbs
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -124,7 +127,16 @@ func (s *Service) applyToHidden(ctx context.Context, t thumb.Thumb, action thumb
 // Cards returns the notes that the viewer may see, in the order asked, each
 // with its count and the viewer's thumb. It costs the same round trips for any number up to Chunk.
 func (s *Service) Cards(ctx context.Context, viewer thumb.UserID, ids []thumb.NoteID) ([]thumb.Card, error) {
-	return s.cards(ctx, viewer, viewer, ids)
+	return s.cards(ctx, viewer, max(viewer, thumb.Anyone), ids) // thumb.Operator has no thumbs
+}
+
+// Card is Cards for one note. It fails with thumb.ErrNoNote unless the viewer may see that note.
+func (s *Service) Card(ctx context.Context, viewer thumb.UserID, id thumb.NoteID) (thumb.Card, error) {
+	cards, err := s.Cards(ctx, viewer, []thumb.NoteID{id})
+	if len(cards) == 0 {
+		return thumb.Card{}, cmp.Or[error](err, thumb.ErrNoNote)
+	}
+	return cards[0], nil
 }
 
 // cards shows the thumbs of a fan, who is the viewer or thumb.Anyone.
@@ -160,6 +172,14 @@ func (s *Service) note(ctx context.Context, viewer thumb.UserID, id thumb.NoteID
 		return nil, err
 	}
 	return notes[0], nil
+}
+
+// timeoutAsOutage reports a call that ran out of time as a failure of the database. A host's own errors pass.
+func timeoutAsOutage(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		return fault.Down(fault.Database, err)
+	}
+	return err
 }
 
 func pluck[T, U any](items []T, part func(T) U) []U {

@@ -21,9 +21,9 @@ func withStaleFlag(ctx context.Context) (context.Context, *atomic.Bool) {
 	return context.WithValue(ctx, StaleKey{}, stale), stale
 }
 
-// markIfStalled is for reads of what the drain writes.
-func (s *Service) markIfStalled(ctx context.Context) {
-	if s.drainer.Stalled() {
+// MarkIfStalled marks a read of the SQL tables stale if the drain cannot reach every acknowledged change.
+func MarkIfStalled(ctx context.Context, drainer Drainer) {
+	if drainer.Stalled() {
 		MarkStale(ctx)
 	}
 }

@@ -42,8 +42,8 @@ type Journal struct {
 	drains *batch.Batcher[struct{}, int]
 
 	mu      sync.Mutex
-	end     Position // up to which this instance has seen to it that SQL has every change
-	outages int64    // of the table, when that was last made sure of
+	end     Position // SQL is known to have every change up to here
+	outages int64    // the table's count of outages when a drain last confirmed end
 }
 
 // NewJournal returns one partition's journal, with its drainer.
@@ -68,7 +68,7 @@ func (j *Journal) Acknowledge(ctx context.Context, own Stretch) error {
 	if appended || err != nil {
 		return err
 	}
-	// The tail is too long for one insert, SQL may have forgotten some, or the epoch may have ended. A drain settles all.
+	// The tail is too long for one insert, SQL may have forgotten some, or the epoch may have ended. A drain handles all three.
 	last, _, err := j.Drainer.catchUp(ctx)
 	if err != nil {
 		return fault.Down("MySQL", err)

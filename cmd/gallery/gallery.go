@@ -12,12 +12,12 @@ import (
 
 var users = map[thumb.UserID]string{1: "ann", 2: "bo", 3: "cy"}
 
-var hung = thumb.Now()
+var created = thumb.Now()
 
 var pictures = map[thumb.NoteID]*thumb.Note{
-	"pic_12": {ID: "pic_12", Author: 1, AuthorName: "ann", Title: "Harbour at dawn", Public: true, Created: hung, Updated: hung},
-	"pic_13": {ID: "pic_13", Author: 2, AuthorName: "bo", Title: "Fox in the snow", Public: true, Created: hung, Updated: hung},
-	"pic_14": {ID: "pic_14", Author: 1, AuthorName: "ann", Title: "Blurred harbour", Created: hung, Updated: hung},
+	"pic_12": {ID: "pic_12", Author: 1, AuthorName: "ann", Title: "Harbour at dawn", Public: true, Created: created, Updated: created},
+	"pic_13": {ID: "pic_13", Author: 2, AuthorName: "bo", Title: "Fox in the snow", Public: true, Created: created, Updated: created},
+	"pic_14": {ID: "pic_14", Author: 1, AuthorName: "ann", Title: "Blurred harbour", Created: created, Updated: created},
 }
 
 // identify is a toy: whoever sends "Authorization: Bearer 2" is user 2. A real app checks its session here.

@@ -43,7 +43,8 @@ func (s demoSeeder) seed(ctx context.Context) ([]demoSignIn, error) {
 		if err != nil {
 			return nil, err
 		}
-		if users[user.login] = id; i < len(sampleAuthors) {
+		users[user.login] = id
+		if i < len(sampleAuthors) {
 			signIns = append(signIns, demoSignIn{user.login, password, "user"})
 		}
 	}

@@ -23,7 +23,18 @@ type Pair struct{ Kind, Item, User string }
 
 // Check refuses a pair with an id that is not allowed.
 func (p Pair) Check() error {
-	return cmp.Or(CheckKind(p.Kind), CheckID("itemId", p.Item), CheckUser(p.User))
+	return cmp.Or(Check(p.Kind, p.Item), CheckUser(p.User))
+}
+
+// Check refuses an item whose kind or id is not allowed.
+func Check(kind, id string) error { return cmp.Or(CheckKind(kind), CheckID("itemId", id)) }
+
+// CheckKindOrAll is CheckKind for a call in which no kind means all of them.
+func CheckKindOrAll(kind string) error {
+	if kind == "" {
+		return nil
+	}
+	return CheckKind(kind)
 }
 
 // CheckKind refuses a kind that is not allowed.

@@ -14,7 +14,7 @@ import (
 // so a page of one kind's favourites costs the same whatever the other kinds hold.
 type Member struct{ Kind, User string }
 
-// Member returns the pair's.
+// Member returns the pair's user within its kind.
 func (p Pair) Member() Member { return Member{p.Kind, p.User} }
 
 // Digest finds a user byte for byte, even once their id has been erased.

@@ -31,10 +31,24 @@ func (c Content) Under(title string) Content {
 	if c.Heading == title {
 		c.Words, c.Excerpt = strings.TrimSpace(strings.TrimPrefix(c.Words, title)), strings.TrimSpace(strings.TrimPrefix(c.Excerpt, title))
 	}
+	if c.Excerpt == ellipsis { // code or a table follows the heading
+		c.Excerpt = Excerpt(c.Words, len(c.Words))
+	}
 	return c
 }
 
-// Limits on tags: how many of a note's count, and the characters of one.
+const ellipsis = "…"
+
+// Excerpt returns the start of some words, from at most their first length bytes.
+func Excerpt(words string, length int) string {
+	start := Introduction(words[:length])
+	if len(start) < len(words) {
+		return strings.TrimRight(start, " .,，。、") + ellipsis
+	}
+	return strings.Clone(start)
+}
+
+// A note's tags past MaxTags are ignored. MaxTagLength is in characters.
 const (
 	MaxTags      = 100
 	MaxTagLength = 64

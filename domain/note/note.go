@@ -84,7 +84,7 @@ func (n *Note) Apply(edit Edit) error {
 	if err := CheckText(text); err != nil {
 		return err
 	}
-	n.Title, n.Text, n.Introduction = title, text, introduction(text)
+	n.Title, n.Text, n.Introduction = title, text, Introduction(text)
 	n.Updated = max(thumb.Now(), n.Updated+1) // the version must change, even if the clock has gone back
 	if edit.Public != nil {
 		n.Shared = *edit.Public
@@ -110,7 +110,8 @@ func isText(text string, most int) bool {
 	return utf8.ValidString(text) && !strings.ContainsRune(text, 0) && utf8.RuneCountInString(text) <= most
 }
 
-func introduction(text string) string {
+// Introduction returns a text's first MaxIntroduction characters.
+func Introduction(text string) string {
 	seen := 0
 	for at := range text {
 		seen++

@@ -46,7 +46,8 @@ func (r Request) WithDefaults() Request {
 // Limit is how many records to fetch: the one extra tells whether a page follows.
 func (r Request) Limit() int { return r.Size + 1 }
 
-func (r Request) passed() int {
+// Passed is how many records come before the page.
+func (r Request) Passed() int {
 	if r.After != nil {
 		return r.After.Passed
 	}
@@ -70,10 +71,10 @@ func (p Page[T]) Pages() int { return (p.Total + p.Size - 1) / p.Size }
 
 // New makes the page that r asked for, out of up to r.Limit() fetched records.
 func New[T Keyed](r Request, fetched []T, total int) Page[T] {
-	page := Page[T]{Records: fetched, Total: total, Size: r.Size, Current: (r.passed()+r.Size-1)/r.Size + 1}
+	page := Page[T]{Records: fetched, Total: total, Size: r.Size, Current: (r.Passed()+r.Size-1)/r.Size + 1}
 	if len(fetched) > r.Size {
 		page.Records = fetched[:r.Size]
-		page.Next = &Cursor{fetched[r.Size-1].Key(), r.passed() + r.Size}
+		page.Next = &Cursor{fetched[r.Size-1].Key(), r.Passed() + r.Size}
 	}
 	return page
 }

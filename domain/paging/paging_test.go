@@ -44,7 +44,7 @@ func TestNumbersAndCursorsGiveTheSamePages(t *testing.T) {
 	})
 }
 
-func TestAWalkMeetsOnceEachRecordThatStoodThroughout(t *testing.T) {
+func TestAWalkMeetsEachRemainingRecordOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		list := lists.Draw(t, "list")
 		walked := []thumb.Score{}

@@ -40,7 +40,8 @@ func (s *Selection[T]) Total() int { return s.total }
 
 // Last returns the key past which no record can change the page, if there are enough to tell.
 func (s *Selection[T]) Last() (Key, bool) {
-	if s.trim(); s.last == nil {
+	s.trim()
+	if s.last == nil {
 		return Key{}, false
 	}
 	return *s.last, true

@@ -38,7 +38,7 @@ type Picture struct {
 	Digest [sha256.Size]byte
 }
 
-// New describes some bytes that have no metadata left.
+// New returns a picture with a new id. The data must already be stripped of metadata.
 func New(uploader thumb.UserID, format Format, data []byte) Picture {
 	return Picture{NewID(), uploader, format, int64(len(data)), sha256.Sum256(data)}
 }

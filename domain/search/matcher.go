@@ -75,7 +75,8 @@ func (m *matcher) first(slot int) (position int, found bool) {
 		if c.twin == i {
 			c.positions = appendPositions(c.positions[:0], c.shard.terms[slot], m.phrase[i].term, m.isPrefix(i), most)
 		}
-		if c.left = m.cursors[c.twin].positions; len(c.left) == 0 {
+		c.left = m.cursors[c.twin].positions
+		if len(c.left) == 0 {
 			return 0, false
 		}
 	}

@@ -93,7 +93,8 @@ func (q Query) matches(text string) iter.Seq[span] {
 				if !p.endsWith(recent) {
 					continue
 				}
-				if found = true; !yield(span{recent[len(recent)-len(p)].start, t.end}) {
+				found = true
+				if !yield(span{recent[len(recent)-len(p)].start, t.end}) {
 					return
 				}
 			}

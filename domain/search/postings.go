@@ -76,7 +76,8 @@ func NewDocument(title string, content note.Content) Document {
 func groups(shard []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for len(shard) > 0 {
-			if slot := cutNumber(&shard); !yield(slot, cutField(&shard)) {
+			slot := cutNumber(&shard)
+			if !yield(slot, cutField(&shard)) {
 				return
 			}
 		}

@@ -28,7 +28,8 @@ func Parse(text, tag string) (q Query, err error) {
 	if q.tag, err = note.ParseTagFilter(tag); err != nil {
 		return Query{}, err
 	}
-	if q.text = strings.TrimSpace(text); q.text == "" {
+	q.text = strings.TrimSpace(text)
+	if q.text == "" {
 		return q, nil
 	}
 	all := slices.Collect(tokens(text))

@@ -21,7 +21,7 @@ var commands = rapid.SliceOf(rapid.Custom(func(t *rapid.T) (command thumb.Comman
 	command.User = thumb.UserID(rapid.IntRange(1, 3).Draw(t, "user"))
 	command.Note = rapid.SampledFrom([]thumb.NoteID{"a", "A", "b"}).Draw(t, "note")
 	command.Time = thumb.Time(rapid.IntRange(1, 5).Draw(t, "time"))
-	command.Action = rapid.SampledFrom([]thumb.Action{thumb.Off, thumb.On, thumb.Toggle}).Draw(t, "want")
+	command.Action = rapid.SampledFrom([]thumb.Action{thumb.Off, thumb.On, thumb.Toggle}).Draw(t, "action")
 	return command
 }))
 
@@ -38,7 +38,7 @@ func TestAnOutcomeTellsOfTheActiveThumbs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := thumb.NewSnapshot()
 		for _, command := range commands.Draw(t, "commands") {
-			since, stood := s.Times[command.Pair]
+			since, wasActive := s.Times[command.Pair]
 			outcome, _ := s.Apply(command)
 			var count, size int64
 			for pair := range s.Times {
@@ -49,14 +49,14 @@ func TestAnOutcomeTellsOfTheActiveThumbs(t *testing.T) {
 					size++
 				}
 			}
-			on := map[thumb.Action]bool{thumb.On: true, thumb.Toggle: !stood}[command.Action]
-			want := thumb.Outcome{State: thumb.State{On: on, Count: count}, Changed: on != stood}
+			on := map[thumb.Action]bool{thumb.On: true, thumb.Toggle: !wasActive}[command.Action]
+			want := thumb.Outcome{State: thumb.State{On: on, Count: count}, Changed: on != wasActive}
 			if !on {
 				want.Removed = since
 			}
 			require.Equal(t, want, outcome)
 			require.Equal(t, size, s.Sizes[command.User])
-			if on && stood {
+			if on && wasActive {
 				require.Equal(t, since, s.Times[command.Pair], "a repeat keeps the first time")
 			}
 		}
@@ -68,9 +68,9 @@ func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
 	s := thumb.NewSnapshot()
 	s.Times[old], s.Counts[old.Note], s.Sizes[1] = 1, 1, thumb.MaxFavourites
 	for _, step := range []struct {
-		pair thumb.Pair
-		want thumb.Action
-		then thumb.Outcome
+		pair   thumb.Pair
+		action thumb.Action
+		then   thumb.Outcome
 	}{
 		{fresh, thumb.On, thumb.Outcome{Full: true}},
 		{fresh, thumb.Toggle, thumb.Outcome{Full: true}},
@@ -79,7 +79,7 @@ func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
 		{old, thumb.Toggle, thumb.Outcome{Changed: true, Removed: 1}},
 		{fresh, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}, Changed: true}},
 	} {
-		outcome, _ := s.Apply(thumb.Command{Thumb: thumb.Thumb{Pair: step.pair, Time: 2}, Action: step.want})
+		outcome, _ := s.Apply(thumb.Command{Thumb: thumb.Thumb{Pair: step.pair, Time: 2}, Action: step.action})
 		assert.Equal(t, step.then, outcome, "%+v", step)
 	}
 }

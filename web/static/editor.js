@@ -82,7 +82,9 @@ async function preview(button) {
   const shown = element("#preview", HTMLElement, page);
   element("#preview", HTMLElement).replaceWith(shown);
   // Someone who has typed on meanwhile keeps their place.
-  if (shown.classList.toggle("stale", !sameContent(sent, readContent()))) return;
+  const stale = !sameContent(sent, readContent());
+  shown.classList.toggle("stale", stale);
+  if (stale) return;
   shown.focus({ preventScroll: true });
   shown.scrollIntoView();
 }

@@ -42,7 +42,7 @@ async function load(address, body) {
   busy = true;
   try {
     const { response, page } = await fetchPage(address, body);
-    const form = page.querySelector("form#filing"); // a note's heading may have that id too
+    const form = page.querySelector("#filing");
     if (form) {
       say([]);
       dialog.replaceChildren(form);

@@ -1,4 +1,4 @@
-// Comforts for every form: a double click sends it once, and a password can be shown.
+// Enhancements for every form: a double click sends it once, and a password can be shown.
 
 const REPEAT_MS = 2000;
 

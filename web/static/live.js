@@ -48,7 +48,10 @@ export function listen(notes, onState) {
         retryMs = FIRST_RETRY_MS;
         showSignedIn(true);
       });
-    on("stale", (/** @type {boolean} */ now) => showStale((stale = now)));
+    on("stale", (/** @type {boolean} */ now) => {
+      stale = now;
+      showStale(stale);
+    });
     on("state", (/** @type {State} */ state) => {
       showStale(stale);
       if (!stale) onState(state);

@@ -1,4 +1,4 @@
-// Comforts that a page can do without: local times, the lock's countdown, and focus on a refused field.
+// Enhancements that a page can do without: local times, the lock's countdown, and focus on a refused field.
 
 import { fetchPage } from "./call.js";
 

@@ -87,7 +87,10 @@ class Thumb {
     if (busy) return;
     try {
       let message = "";
-      for (let sent; sent !== this.wish; ) message = await this.send((sent = this.wish));
+      for (let sent; sent !== this.wish; ) {
+        sent = this.wish;
+        message = await this.send(sent);
+      }
       say([make("span", {}, message), ...this.offers()]);
     } catch (failure) {
       if (failure instanceof Failure && failure.unconfirmed) this.unconfirmed = this.wish;

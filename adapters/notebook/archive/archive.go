@@ -72,7 +72,8 @@ func newArchive(files []File) (*Archive, error) {
 		if path.IsAbs(name) || strings.HasPrefix(name[min(1, len(name)):], ":/") || strings.Contains("/"+name+"/", "/../") {
 			return nil, fault.Newf(fault.Invalid, "archive.escapes", "the path %s leaves the archive", fault.Code(printable(file.Name)))
 		}
-		if size += file.Size; file.Size < 0 || file.Size > maxUnpacked || size > maxUnpacked {
+		size += file.Size
+		if file.Size < 0 || file.Size > maxUnpacked || size > maxUnpacked {
 			return nil, errTooLarge
 		}
 		if folder, base := path.Split(path.Clean(name)); slices.Contains(siteSettings, base) {

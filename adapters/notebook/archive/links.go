@@ -29,7 +29,8 @@ func newNames(files []string) names {
 	n := names{map[string]string{}, map[string]string{}}
 	for _, file := range files {
 		name := loose(file)
-		if n.byPath[file] = file; n.byPath[name] == "" {
+		n.byPath[file] = file
+		if n.byPath[name] == "" {
 			n.byPath[name] = file
 		}
 		for parts, start := 0, len(name); parts < longestEnd && start >= 0; parts++ {

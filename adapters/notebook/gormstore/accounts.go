@@ -22,8 +22,9 @@ type Accounts struct {
 // userIDOrigin is the time from which user ids count seconds.
 var userIDOrigin = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func loginKey(login string) []byte  { return []byte(account.Spelling(login)) }
-func loginForm(login string) []byte { return []byte(account.Key(login)) }
+// The column login_key holds the spelling, and login_form holds the key.
+func spellingOf(login string) []byte { return []byte(account.Spelling(login)) }
+func keyOf(login string) []byte      { return []byte(account.Key(login)) }
 
 // getUser fails with account.ErrUnknown.
 func getUser(db *gorm.DB, id thumb.UserID) (user userRow, err error) {
@@ -45,7 +46,7 @@ func requireActive(db *gorm.DB, id thumb.UserID) error {
 // Create implements notebook.AccountStore. Ids keep up with the clock, so after a
 // restore no new user gets the id, and the undrained thumbs, of a user who was lost.
 func (a *Accounts) Create(ctx context.Context, c notebook.Credentials) (thumb.UserID, error) {
-	user := userRow{Login: c.Login, LoginKey: loginKey(c.Login), LoginForm: loginForm(c.Login), Name: c.Name, Hash: c.Hash}
+	user := userRow{Login: c.Login, LoginKey: spellingOf(c.Login), LoginForm: keyOf(c.Login), Name: c.Name, Hash: c.Hash}
 	err := a.writer.write(ctx, cache.Change{}, func(tx *gorm.DB, notebook *notebookRow) error {
 		taken, err := exists(tx.Model(&userRow{}).Where("login_form = ?", user.LoginForm))
 		if err != nil {
@@ -65,7 +66,7 @@ func (a *Accounts) Create(ctx context.Context, c notebook.Credentials) (thumb.Us
 func (a *Accounts) Find(ctx context.Context, login string) (notebook.Credentials, error) {
 	var user userRow
 	err := a.db.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw("SELECT * FROM users WHERE login_form = ? ORDER BY login_key = ? DESC, id LIMIT 1", loginForm(login), loginKey(login)).Find(&user).Error
+		return db.Raw("SELECT * FROM users WHERE login_form = ? ORDER BY login_key = ? DESC, id LIMIT 1", keyOf(login), spellingOf(login)).Find(&user).Error
 	})
 	if err == nil && user.ID == 0 {
 		err = account.ErrUnknown

@@ -26,7 +26,7 @@ func fillLoginForms(tx *gorm.DB) (worked bool, err error) {
 	var users []userRow
 	err = tx.Select("id", "login").Where("login_form IS NULL").Limit(rowsPerInsert).Find(&users).Error
 	for i := 0; err == nil && i < len(users); i++ {
-		err = tx.Model(&users[i]).Update("login_form", loginForm(users[i].Login)).Error
+		err = tx.Model(&users[i]).Update("login_form", keyOf(users[i].Login)).Error
 	}
 	return len(users) > 0, err
 }

@@ -39,7 +39,8 @@ func (s *Pictures) Add(ctx context.Context, p picture.Picture, data []byte, quot
 		if err := tx.Scopes(ownedBy(p.Uploader)).Find(&same, "digest = ?", p.Digest[:]).Error; err != nil {
 			return err
 		}
-		if id = same.ID; id != "" { // a new draft shows it now
+		id = same.ID
+		if id != "" { // a new draft shows it now
 			return tx.Model(&same).Where("unused_since IS NOT NULL").Update("unused_since", thumb.Now()).Error
 		}
 		if err := addUsage(tx, p.Uploader, note.Overhead+p.Size, quota); err != nil {

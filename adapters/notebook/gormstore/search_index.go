@@ -44,7 +44,8 @@ func reindex(tx *gorm.DB, n *preparedNote, block *int) error {
 	n.block = nil
 	if block != nil {
 		err := changeBlock(tx, *block, func(b *search.Block) {
-			if b.Remove(n.ID); !b.Full() {
+			b.Remove(n.ID)
+			if !b.Full() {
 				n.addTo(b, *block)
 			}
 		})

@@ -133,11 +133,11 @@ func TestCachedRowsHoldEveryField(t *testing.T) {
 
 func TestAMalformedIDIsAMissingNote(t *testing.T) {
 	onEachDialect(t, func(t *testing.T, f fixture) {
-		ids := []thumb.NoteID{"茶", "x' OR '1", "\xff", "", f.notes[0].ID + " "}
+		ids := []thumb.NoteID{"茶", "x' OR '1", "\xff", "", f.addNote(t, 2) + " "}
 		found, err := f.Summaries.Find(t.Context(), ids)
 		require.NoError(t, err)
 		assert.Equal(t, make([]*thumb.Note, len(ids)), found)
-		matches, err := f.Summaries.Matching(t.Context(), ids, "x")
+		matches, err := f.Summaries.Matching(t.Context(), ids, "tea")
 		require.NoError(t, err)
 		assert.Empty(t, matches)
 	})

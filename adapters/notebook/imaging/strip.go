@@ -88,7 +88,8 @@ func stripPNG(p *parts) []byte {
 	out := slices.Clone(p.take(8))
 	for name := ""; name != "IEND" && !p.damaged; {
 		chunk := p.take(12 + int(binary.BigEndian.Uint32(p.peek(4))))
-		if name = string(chunk[4:8]); slices.Contains(shownPNGChunks, name) {
+		name = string(chunk[4:8])
+		if slices.Contains(shownPNGChunks, name) {
 			out, p.animated = append(out, chunk...), p.animated || name == "acTL"
 		} else if name == "eXIf" {
 			p.exif = chunk[8:]

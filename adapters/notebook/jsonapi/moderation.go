@@ -11,7 +11,7 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// Moderating is the rule of routes by which admins hide notes, of which one user may have many.
+// Moderating is the rule of the admins' routes. Its timeout is long, since a suspension changes all of a user's notes.
 var Moderating = httpapi.Rule{Access: httpapi.Admins, Timeout: Bulk.Timeout}
 
 type moderationHandlers struct{ moderation *notebook.Moderation }

@@ -92,8 +92,11 @@ func (h pictureHandlers) show(r *httpapi.Request) error {
 	if r.Gin.Request.Method == http.MethodHead {
 		return nil
 	}
-	if err := write(r.Gin.Writer); err != nil && !r.Gin.Writer.Written() { // after that, the length shows that it is cut off
-		clear(r.Gin.Writer.Header())
+	err = write(r.Gin.Writer)
+	if err != nil && !r.Gin.Writer.Written() { // after that, the length shows that it is cut off
+		for _, name := range []string{"ETag", "Content-Length"} { // which would describe the picture, and not the error
+			r.Gin.Writer.Header().Del(name)
+		}
 		return err
 	}
 	return nil

@@ -13,7 +13,7 @@ import (
 )
 
 // pageID matches the ids of the pages around a note, which a heading must not take.
-var pageID = regexp.MustCompile(`^(?:main|thumbs|stale|signed-out|script-words|thumbs-by-day|toast|tasks|total|problem|countdown|markdown|preview|drafts|note-.*|` +
+var pageID = regexp.MustCompile(`^(?:main|thumbs|stale|signed-out|script-words|thumbs-by-day|toast|tasks|total|problem|countdown|markdown|preview|drafts|picked|filing|note-.*|` +
 	`editor(?:-(?:buttons|picture|preview|problem|replace|saved|unanswered|uploads))?|draft-(?:discard|failed|restored)|saved-(?:text|title))$`)
 
 // Slug returns the id of a note's first heading with this text. It is the id that

@@ -33,7 +33,8 @@ var lexerByName = sync.OnceValue(func() map[string]chroma.Lexer {
 		}
 		found[language] = lexer
 		for _, name := range slices.Concat(lexer.Config().Aliases, lexer.Config().Filenames) {
-			if name = strings.TrimPrefix(name, "*."); found[name] == nil {
+			name = strings.TrimPrefix(name, "*.")
+			if found[name] == nil {
 				found[name] = lexer
 			}
 		}

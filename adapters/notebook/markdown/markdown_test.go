@@ -105,7 +105,9 @@ func TestRead(t *testing.T) {
 }
 
 func TestAHeadingThatRepeatsTheTitleIsNoPartOfTheWords(t *testing.T) {
-	for source, want := range map[string]string{"# Tea\nHot": "Hot", "\nTea\n===\nHot": "Hot", "Tea is hot": "Tea is hot", "# Teapot\nHot": "Teapot Hot"} {
+	for source, want := range map[string]string{
+		"# Tea\nHot": "Hot", "# Tea\n```\nHot\n```": "Hot", "\nTea\n===\nHot": "Hot", "Tea is hot": "Tea is hot", "# Teapot\nHot": "Teapot Hot",
+	} {
 		content := Read(source).Under("Tea")
 		assert.Equal(t, []string{want, want}, []string{content.Words, content.Excerpt})
 	}

@@ -13,11 +13,11 @@ import (
 
 // Read returns what a note shows to a reader. The result shares no memory with the source.
 func Read(source string) note.Content {
-	d := parse(source).settle()
+	d := parse(source).resolveMarkup()
 	all := words{document: d}
 	all.add(d.root)
 	content := note.Content{Words: string(all.text), Heading: Heading(source), Tags: d.front.Tags()}
-	content.Excerpt = excerpt(content.Words, cmp.Or(all.introduction, len(all.text)))
+	content.Excerpt = note.Excerpt(content.Words, cmp.Or(all.introduction, len(all.text)))
 	seen := map[picture.ID]bool{}
 	walk(d.root, false, func(node ast.Node, inLink bool) {
 		var address []byte
@@ -46,7 +46,7 @@ func Read(source string) note.Content {
 func Heading(source string) string {
 	_, body, _ := SplitFrontMatter(source)
 	lines := strings.SplitAfterN(strings.TrimLeft(body, "\r\n"), "\n", 3) // the second may underline the first
-	d := parse(strings.Join(lines[:min(len(lines), 2)], "")).settle()
+	d := parse(strings.Join(lines[:min(len(lines), 2)], "")).resolveMarkup()
 	if heading, ok := d.root.FirstChild().(*ast.Heading); ok && heading.Level == 1 {
 		return d.wordsOf(heading)
 	}
@@ -58,23 +58,4 @@ func addTag(tags []note.Tag, tag note.Tag) []note.Tag {
 		return tags
 	}
 	return append(tags, note.Tag(strings.Clone(string(tag))))
-}
-
-// excerpt returns the start of the words, from at most their first length bytes.
-func excerpt(words string, length int) string {
-	start := firstCharacters(words[:length], note.MaxIntroduction)
-	if len(start) < len(words) {
-		return strings.TrimRight(start, " .,，。、") + "…"
-	}
-	return strings.Clone(start)
-}
-
-func firstCharacters(s string, count int) string {
-	for i := range s {
-		if count == 0 {
-			return s[:i]
-		}
-		count--
-	}
-	return s
 }

@@ -17,7 +17,7 @@ import (
 
 // Render returns a note's text as HTML that can run no script, and loads only this site's pictures.
 func Render(source string) (string, error) {
-	d := parse(source).settle()
+	d := parse(source).resolveMarkup()
 	d.present()
 	var out strings.Builder
 	err := htmlRenderer.Render(&out, d.source, d.root)
@@ -78,7 +78,7 @@ func (d *document) present() {
 
 // accessibleName returns the start of a node's words, escaped for an attribute.
 func (d *document) accessibleName(node ast.Node) string {
-	return escape(firstCharacters(d.wordsOf(node), note.MaxIntroduction))
+	return escape(note.Introduction(d.wordsOf(node)))
 }
 
 // keepNumbers shows the typed number of an item that jumps. A list typed as 1, 1, 1 still counts up.

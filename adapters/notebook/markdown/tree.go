@@ -91,9 +91,9 @@ func inTable(node ast.Node) bool {
 	return node.Kind() == gfm.KindTableCell
 }
 
-// settle decides what each piece of markup means, now that the whole note is known.
+// resolveMarkup decides what each piece of markup means, now that the whole note is known.
 // It leaves the tree with the text that a reader sees, in the order that they see it.
-func (d *document) settle() *document {
+func (d *document) resolveMarkup() *document {
 	d.showUnusedDefinitions()
 	var cited []*footnote
 	walk(d.root, false, func(node ast.Node, inLink bool) {

@@ -15,7 +15,7 @@ type storage struct {
 }
 
 func (r *pageRequest) showAccount() error {
-	if r.user.ID == 0 {
+	if r.user.ID == thumb.Anyone {
 		return r.showFailure()
 	}
 	stored, _ := extra(r, func(ctx context.Context, user thumb.UserID) (*storage, error) {

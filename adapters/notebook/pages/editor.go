@@ -58,7 +58,7 @@ type editorPage struct {
 	Preview markup
 }
 
-// Withdrawn reports whether the note was deleted or is private, unknown to the draft.
+// Withdrawn reports whether the note was deleted, or the saved version that conflicts with the draft is private.
 func (p editorPage) Withdrawn() bool { return p.Gone || p.Saved != nil && !p.Saved.Public }
 
 // draft reads the form. Without one it starts an empty draft.

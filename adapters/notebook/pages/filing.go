@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"errors"
 	"net/url"
 	"slices"
@@ -41,18 +40,18 @@ func (r *pageRequest) showFiling() error {
 	if err != nil {
 		return err
 	}
-	cards, err := r.thumbs.Cards(r, r.user.ID, []thumb.NoteID{id})
-	if len(cards) == 0 {
-		return cmp.Or[error](err, thumb.ErrNoNote)
+	card, err := r.thumbs.Card(r, r.user.ID, id)
+	if err != nil {
+		return err
 	}
-	if !cards[0].On {
+	if !card.On {
 		return thumb.ErrNotFavourite
 	}
 	folders, err := r.thumbs.Folders(r, r.user.ID, id)
 	if err != nil {
 		return err
 	}
-	return r.render(r.view().filing(filingPage{cards[0], folders, r.next().String(), r.form}))
+	return r.render(r.view().filing(filingPage{card, folders, r.next().String(), r.form}))
 }
 
 // saveFiling changes only the boxes that the user did, and so keeps what another tab has filed meanwhile.

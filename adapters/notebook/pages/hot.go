@@ -27,7 +27,7 @@ func (r *pageRequest) showHot() error {
 	return r.render(r.view().hot(listOf(r, page, query), days))
 }
 
-// hotRows puts each score above its kept card. It is no template, since that is slow for each row.
+// hotRows writes each score above its cached card. It is plain Go, because running a template for each row is slow.
 func (v *view) hotRows(rows []thumb.HotCard, days int) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) (err error) {
 		var score markup

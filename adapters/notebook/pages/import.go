@@ -9,10 +9,11 @@ import (
 	"github.com/a-h/templ"
 
 	"github.com/thumbnote/thumbnote/adapters/notebook/archive"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
 func (r *pageRequest) showImport() error {
-	if r.user.ID == 0 {
+	if r.user.ID == thumb.Anyone {
 		return r.showFailure()
 	}
 	return r.render(r.view().importForm())

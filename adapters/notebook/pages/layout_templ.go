@@ -324,7 +324,7 @@ func (v *view) layout(title string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if v.done.Deed != "" {
+		if v.done.Action != "" {
 			templ_7745c5c3_Err = v.toast(v.done).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -536,7 +536,7 @@ func (v *view) toast(done outcome) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if done.Deed == didThumb || done.Deed == didThumbAnew {
+		if done.Action == didThumb || done.Action == didThumbAnew {
 			templ_7745c5c3_Err = v.filingLink(done.Note, v.text("filing.add")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -1,6 +1,10 @@
 package pages
 
-import "net/url"
+import (
+	"net/url"
+
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
 
 func (r *pageRequest) showLogin() error {
 	v := r.view()
@@ -28,7 +32,7 @@ func (r *pageRequest) signIn() error {
 }
 
 func (r *pageRequest) signOut() error {
-	if r.user.ID > 0 {
+	if r.user.ID != thumb.Anyone {
 		if err := r.auth.SignOut(r.Request); err != nil {
 			return err
 		}

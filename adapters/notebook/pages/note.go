@@ -1,7 +1,6 @@
 package pages
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/a-h/templ"
@@ -48,13 +47,13 @@ func (r *pageRequest) renderedNote() (thumb.Card, markup, error) {
 	if err != nil {
 		return thumb.Card{}, "", err
 	}
-	cards, err := r.thumbs.Cards(r, r.user.ID, []thumb.NoteID{id})
-	if len(cards) == 0 {
-		return thumb.Card{}, "", cmp.Or[error](err, thumb.ErrNoNote)
+	card, err := r.thumbs.Card(r, r.user.ID, id)
+	if err != nil {
+		return thumb.Card{}, "", err
 	}
-	summary, key := cards[0].Note, fragmentKey{note: id, part: bodyPart}
+	summary, key := card.Note, fragmentKey{note: id, part: bodyPart}
 	if kept, found := r.fragments.find(key, summary); found && summary.Author != r.user.ID {
-		return cards[0], markup(kept.html), nil
+		return card, markup(kept.html), nil
 	}
 	card, stored, err := r.notes.Get(r, r.user.ID, id)
 	if err != nil {

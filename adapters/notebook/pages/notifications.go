@@ -16,7 +16,7 @@ func (w words) whoThumbed(n thumb.Notification) markup {
 	for i, fan := range n.Latest {
 		names[i] = "<bdi>" + html.EscapeString(fan.Name) + "</bdi>"
 	}
-	join := func(names []string) markup { return markup(strings.Join(names, w.text("notifications.comma"))) }
+	join := func(names []string) markup { return markup(strings.Join(names, w.text("list.separator"))) }
 	switch named := len(names); {
 	case named == 0:
 		return w.markup("notifications.someone")

@@ -9,24 +9,24 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// deed is what a form did. It travels in the address of the page that follows, which confirms it.
-type deed string
+// action is what a form did. It travels in the address of the page that follows, which confirms it.
+type action string
 
 const (
-	didThumb     deed = "thumb"
-	didThumbAnew deed = "anew" // in place of an undo that had expired
-	didRemove    deed = "remove"
-	didFile      deed = "file"   // one note, by the form of its folders
-	didAdd       deed = "add"    // several to a folder
-	didUnfile    deed = "unfile" // several from a folder
+	didThumb     action = "thumb"
+	didThumbAnew action = "anew" // in place of an undo that had expired
+	didRemove    action = "remove"
+	didFile      action = "file"   // one note, by the form of its folders
+	didAdd       action = "add"    // several to a folder
+	didUnfile    action = "unfile" // several from a folder
 )
 
 // outcomeFields are those that returnTo adds to an address.
 var outcomeFields = []string{"did", "note", "undo", "folder", "count"}
 
-// outcome is a deed, with the names by which a page confirms it.
+// outcome is an action, with the names by which a page confirms it.
 type outcome struct {
-	Deed    deed
+	Action  action
 	Note    thumb.NoteID
 	Title   string // empty if the user cannot see the note
 	Undo    thumb.Undo
@@ -36,7 +36,7 @@ type outcome struct {
 }
 
 // returnTo sends the browser back to a note on the page that a form came from, and tells that page what was done.
-func (r *pageRequest) returnTo(note thumb.NoteID, did deed, details url.Values) error {
+func (r *pageRequest) returnTo(note thumb.NoteID, did action, details url.Values) error {
 	back := withoutOutcome(r.next())
 	query := back.Query()
 	query.Set("did", string(did))
@@ -70,16 +70,16 @@ func (r *pageRequest) readOutcome() outcome {
 	if err != nil {
 		return outcome{}
 	}
-	done, err := r.confirm(thumb.Pair{User: r.user.ID, Note: note}, deed(r.Gin.Query("did")))
+	done, err := r.confirm(thumb.Pair{User: r.user.ID, Note: note}, action(r.Gin.Query("did")))
 	if err != nil {
 		return outcome{}
 	}
 	return done
 }
 
-func (r *pageRequest) confirm(pair thumb.Pair, did deed) (outcome, error) {
+func (r *pageRequest) confirm(pair thumb.Pair, did action) (outcome, error) {
 	cards, err := r.thumbs.Cards(r, pair.User, []thumb.NoteID{pair.Note})
-	done := outcome{Deed: did, Note: pair.Note}
+	done := outcome{Action: did, Note: pair.Note}
 	var card thumb.Card
 	if len(cards) > 0 {
 		card, done.Title = cards[0], cards[0].Title
@@ -114,21 +114,21 @@ func (r *pageRequest) confirm(pair thumb.Pair, did deed) (outcome, error) {
 
 // confirmation words an outcome.
 func (w words) confirmation(done outcome) markup {
-	folders := strings.Join(done.Folders, w.text("notifications.comma"))
+	folders := strings.Join(done.Folders, w.text("list.separator"))
 	switch {
-	case done.Deed == didThumb:
+	case done.Action == didThumb:
 		return w.markup("did.thumb", done.Title)
-	case done.Deed == didThumbAnew:
+	case done.Action == didThumbAnew:
 		return w.markup("did.thumb", done.Title) + " " + w.markup("undo.tooLate")
-	case done.Deed == didRemove && done.Title == "":
+	case done.Action == didRemove && done.Title == "":
 		return w.markup("favourites.removed")
-	case done.Deed == didRemove:
+	case done.Action == didRemove:
 		return w.markup("did.remove", done.Title)
-	case done.Deed == didFile && folders == "":
+	case done.Action == didFile && folders == "":
 		return w.markup("did.fileNowhere", done.Title)
-	case done.Deed == didFile, done.Deed == didAdd && done.Count == 1 && done.Title != "":
+	case done.Action == didFile, done.Action == didAdd && done.Count == 1 && done.Title != "":
 		return w.markup("did.file", done.Title, folders)
-	case done.Deed == didAdd:
+	case done.Action == didAdd:
 		return w.markup("did.add", done.Count, folders)
 	case done.Count == 1 && done.Title != "":
 		return w.markup("did.unfileOne", done.Title, folders)

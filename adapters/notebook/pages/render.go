@@ -2,12 +2,10 @@ package pages
 
 import (
 	"context"
-	"html"
 	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/a-h/templ"
@@ -16,7 +14,6 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
 	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/account"
-	"github.com/thumbnote/thumbnote/domain/search"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -112,27 +109,4 @@ func (r *pageRequest) unread() string {
 	default:
 		return strconv.Itoa(unread)
 	}
-}
-
-// A page gives times in UTC, and its script turns them into the reader's own.
-func moment(t thumb.Time) string { return t.UTC().Format(time.RFC3339) }
-
-func day(t thumb.Time) markup {
-	exact := moment(t)
-	return markup(`<time datetime="` + exact + `">` + exact[:len(time.DateOnly)] + `</time>`)
-}
-
-func clock(t thumb.Time) markup {
-	return markup(`<time class="exact" datetime="` + moment(t) + `">` + moment(t) + `</time>`)
-}
-
-func marked(passage search.Passage) markup {
-	var out strings.Builder
-	for i, piece := range passage {
-		if piece = html.EscapeString(piece); i%2 == 1 {
-			piece = "<mark>" + piece + "</mark>"
-		}
-		out.WriteString(piece)
-	}
-	return markup(out.String())
 }

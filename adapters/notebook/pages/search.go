@@ -1,8 +1,6 @@
 package pages
 
 import (
-	"net/url"
-
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/application/notebook"
 	"github.com/thumbnote/thumbnote/domain/note"
@@ -26,13 +24,7 @@ type searchForm struct {
 }
 
 func (f searchForm) path() string {
-	query := url.Values{}
-	for field, value := range map[string]string{"q": f.Text, "tag": f.Tag, "in": string(f.In)} {
-		if value != "" {
-			query.Set(field, value)
-		}
-	}
-	return "/search?" + query.Encode()
+	return listAddress("/search", httpapi.Query{}, "q", f.Text, "tag", f.Tag, "in", string(f.In))
 }
 
 func (f searchForm) in(s scope) string { return searchForm{f.Text, f.Tag, s}.path() }
@@ -41,6 +33,7 @@ func tagPath(tag note.Tag, in scope) string { return searchForm{Tag: string(tag)
 
 type searchPage struct {
 	Query search.Query
+	Total int // as the search counted it
 	List  list[notebook.Result]
 }
 
@@ -74,5 +67,12 @@ func (r *pageRequest) showResults(in scope, user thumb.UserID, asked paging.Requ
 	if err != nil {
 		return err
 	}
-	return r.render(r.view().results(searchPage{wanted, listOf(r, found, query)}))
+	total := found.Total
+	if total == search.MaxTotal && len(found.Records) > 0 { // the total has stopped, but the pages go on
+		found.Total = max(total, asked.Passed()+len(found.Records))
+		if found.Next != nil {
+			found.Total = max(found.Total, found.Next.Passed+1)
+		}
+	}
+	return r.render(r.view().results(searchPage{wanted, total, listOf(r, found, query)}))
 }

@@ -63,11 +63,11 @@ func (r *pageRequest) titled(id thumb.NoteID) titled {
 	if id == "" {
 		return titled{}
 	}
-	cards, _ := r.thumbs.Cards(r, r.user.ID, []thumb.NoteID{id})
-	if len(cards) == 0 {
+	card, err := r.thumbs.Card(r, r.user.ID, id)
+	if err != nil {
 		return titled{ID: id}
 	}
-	return titled{id, cards[0].Title}
+	return titled{id, card.Title}
 }
 
 // wanted is the note that a visitor has asked to thumb once they are signed in, if there is one.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"html"
-	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -23,14 +22,6 @@ import (
 type words struct {
 	catalogue *messages.Catalogue
 	language  messages.Language
-}
-
-// markup is HTML that is safe to send as it is. It is a templ.Component.
-type markup string
-
-func (m markup) Render(_ context.Context, w io.Writer) error {
-	_, err := io.WriteString(w, string(m))
-	return err
 }
 
 // text returns an entry as plain text, which a template escapes.
@@ -85,8 +76,6 @@ func (w words) format(m fault.Message) markup {
 func (w words) label(field fault.Field) markup {
 	return cmp.Or(markup(w.text("field."+string(field))), code(string(field)))
 }
-
-func code(text string) markup { return markup("<code>" + html.EscapeString(text) + "</code>") }
 
 // Chinese sets a space beside an API name, but not beside the label that replaces it.
 var spaceInChinese = regexp.MustCompile(`\p{Han}( \p{Han})+`)

@@ -84,7 +84,9 @@ func (b *Breaker) Record(ctx context.Context, failure error) error {
 			up.end()
 		}
 		b.reported = time.Now()
-		b.log.Error("outage began", zap.Error(failure))
+		if up != nil || !misconfigured { // a wrong set-up at the first probe stops the start, with its own message
+			b.log.Error("outage began", zap.Error(failure))
+		}
 	case isNew && misconfigured:
 		b.log.Error("outage goes on until the store is set up differently", zap.Error(failure))
 	case isNew:

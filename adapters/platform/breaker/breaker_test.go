@@ -17,12 +17,12 @@ import (
 
 var errRefused = errors.New("connection refused")
 
-func TestAnOutageIsLoggedOnceAtEachTurn(t *testing.T) {
+func TestAnOutageIsLoggedOnceAtEachChange(t *testing.T) {
 	core, logs := observer.New(zap.InfoLevel)
-	watch, wrong := New("Redis", zap.New(core)), Misconfiguration(errors.New("wrong password"))
+	b, wrong := New("Redis", zap.New(core)), Misconfiguration(errors.New("wrong password"))
 	for _, failure := range []error{nil, errRefused, errRefused, wrong, wrong, nil, nil} {
-		assert.Equal(t, errors.Is(failure, wrong), watch.Record(t.Context(), failure) != nil)
-		assert.Equal(t, failure != nil, errors.Is(watch.Err(), ErrKnown))
+		assert.Equal(t, errors.Is(failure, wrong), b.Record(t.Context(), failure) != nil)
+		assert.Equal(t, failure != nil, errors.Is(b.Err(), ErrKnown))
 	}
 	var messages []string
 	for _, entry := range logs.All() {
@@ -31,11 +31,17 @@ func TestAnOutageIsLoggedOnceAtEachTurn(t *testing.T) {
 	assert.Equal(t, []string{"outage began", "outage goes on until the store is set up differently", "outage ended"}, messages)
 }
 
+func TestAWrongSetUpAtTheStartIsNoOutage(t *testing.T) {
+	core, logs := observer.New(zap.InfoLevel)
+	require.Error(t, New("Redis", zap.New(core)).Record(t.Context(), Misconfiguration(errors.New("wrong password"))))
+	assert.Zero(t, logs.Len())
+}
+
 func TestAnOutageEndsTheCallsUnderWay(t *testing.T) {
-	watch := New("MySQL", zap.NewNop())
-	require.NoError(t, watch.Record(t.Context(), nil))
-	err := watch.Guard(t.Context(), func(ctx context.Context) error {
-		require.NoError(t, watch.Record(t.Context(), errRefused))
+	b := New("MySQL", zap.NewNop())
+	require.NoError(t, b.Record(t.Context(), nil))
+	err := b.Guard(t.Context(), func(ctx context.Context) error {
+		require.NoError(t, b.Record(t.Context(), errRefused))
 		<-ctx.Done()
 		return ctx.Err()
 	})
@@ -45,10 +51,10 @@ func TestAnOutageEndsTheCallsUnderWay(t *testing.T) {
 func TestAChangeOfCauseIsLoggedWithoutFlooding(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		core, logs := observer.New(zap.InfoLevel)
-		watch := New("MySQL", zap.New(core))
+		b := New("MySQL", zap.New(core))
 		probe := func(failure error) {
-			require.NoError(t, watch.Record(t.Context(), failure))
-			require.ErrorIs(t, watch.Cause(), failure)
+			require.NoError(t, b.Record(t.Context(), failure))
+			require.ErrorIs(t, b.Cause(), failure)
 			time.Sleep(Interval)
 		}
 		for port := range 1000 {
@@ -73,10 +79,11 @@ func TestAChangeOfCauseIsLoggedWithoutFlooding(t *testing.T) {
 
 func TestACauseHoldsNoPassword(t *testing.T) {
 	core, logs := observer.New(zap.InfoLevel)
-	watch := New("Redis", zap.New(core))
-	require.Error(t, watch.Cause(), "a store is down until it is probed")
-	returned := watch.Record(t.Context(), Misconfiguration(errors.New("ERR unknown command 'auth', with args beginning with: 'secret'")))
-	for _, text := range []any{returned.Error(), watch.Cause().Error(), logs.All()[0].ContextMap()["error"]} {
+	b := New("Redis", zap.New(core))
+	require.Error(t, b.Cause(), "a store is down until it is probed")
+	require.NoError(t, b.Record(t.Context(), nil))
+	returned := b.Record(t.Context(), Misconfiguration(errors.New("ERR unknown command 'auth', with args beginning with: 'secret'")))
+	for _, text := range []any{returned.Error(), b.Cause().Error(), logs.All()[0].ContextMap()["error"]} {
 		assert.Equal(t, "ERR unknown command 'auth'", text)
 	}
 }

@@ -77,7 +77,7 @@ func must(err error) {
 func (c *Catalogue) Word(l Language, key string) string { return c.entries[l][key] }
 
 // Say returns a message in a language, or in its own English if the catalogue lacks its key.
-// It does not translate the arguments.
+// An argument that is a Message is translated too.
 func (c *Catalogue) Say(l Language, m fault.Message) string {
 	args := make([]any, len(m.Args))
 	for i, arg := range m.Args {
@@ -86,6 +86,8 @@ func (c *Catalogue) Say(l Language, m fault.Message) string {
 			args[i] = number(n)
 		case int64:
 			args[i] = number(n)
+		case fault.Message:
+			args[i] = c.Say(l, n)
 		default:
 			args[i] = arg
 		}

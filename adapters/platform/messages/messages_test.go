@@ -17,6 +17,7 @@ func TestSay(t *testing.T) {
 	}{
 		{fault.OutOfRange("current", 1, 1<<62), "current must be a whole number from 1 to 4611686018427387904", "current 必须是 1 到 4611686018427387904 之间的整数"},
 		{fault.Down("100% a host's store", errors.New("refused")), "100% a host's store is not answering; try again in a moment", "100% a host's store 暂时不可用，请稍后再试"},
+		{fault.Down(fault.Database, errors.New("refused")), "the database is not answering; try again in a moment", "数据库 暂时不可用，请稍后再试"},
 		{fault.Newf(fault.Conflict, "account.taken", "that %s is taken", fault.Field("userAccount")), "that userAccount is taken", "该账号已被注册"},
 		{fault.Newf(fault.Forbidden, "a host's key", "only %d photos", 1000), "only 1000 photos", "only 1000 photos"},
 	} {

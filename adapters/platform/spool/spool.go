@@ -70,7 +70,8 @@ type File struct {
 }
 
 func (f *File) Write(p []byte) (int, error) {
-	if f.size += int64(len(p)); f.size <= maxMemory {
+	f.size += int64(len(p))
+	if f.size <= maxMemory {
 		f.memory = append(f.memory, p...)
 		return len(p), nil
 	}

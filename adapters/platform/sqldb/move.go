@@ -31,8 +31,8 @@ func (db *DB) MoveTo(ctx context.Context, dsn string, move Move) (map[string]int
 	}
 	defer func() { _ = target.Close() }()
 	server := target.engine.(*mysqlEngine)
-	patient := sql.OpenDB(server.patient)
-	defer func() { _ = patient.Close() }()
+	longRunning := sql.OpenDB(server.longRunning)
+	defer func() { _ = longRunning.Close() }()
 	source, err := db.reads.BeginTx(ctx, nil)
 	if err != nil {
 		return nil, err
@@ -46,13 +46,13 @@ func (db *DB) MoveTo(ctx context.Context, dsn string, move Move) (map[string]int
 	for _, schema := range db.schemas {
 		m.versions = append(m.versions, schema.Versions)
 	}
-	if _, err := m.checkTarget(ctx, patient); err != nil { // before a migration touches it
+	if _, err := m.checkTarget(ctx, longRunning); err != nil { // before a migration touches it
 		return nil, err
 	}
 	if err := server.migrate(ctx, db.schemas); err != nil {
 		return nil, err
 	}
-	tx, err := patient.BeginTx(ctx, nil) // on a connection that may be silent for long
+	tx, err := longRunning.BeginTx(ctx, nil) // on a connection that may be silent for long
 	if err != nil {
 		return nil, err
 	}

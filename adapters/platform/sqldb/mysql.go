@@ -34,11 +34,11 @@ const (
 var errDSN = errors.New("not a DSN such as user:password@tcp(host:3306)/name")
 
 type mysqlEngine struct {
-	db       *DB
-	database string
-	sessions *sessions
-	patient  driver.Connector
-	settings atomic.Pointer[serverSettings]
+	db          *DB
+	database    string
+	sessions    *sessions
+	longRunning driver.Connector
+	settings    atomic.Pointer[serverSettings]
 
 	probing  sync.Mutex // guards the rest
 	probes   *sql.DB    // apart from the pool, whose being full is no outage
@@ -81,8 +81,8 @@ func OpenMySQL(dsn string, log *zap.Logger) (*DB, error) {
 	}
 	engine := &mysqlEngine{
 		database: config.DBName, sessions: shared,
-		patient: connector{Connector: plain, sessions: shared, patient: true},
-		probes:  sql.OpenDB(connector{Connector: plain, sessions: shared}),
+		longRunning: connector{Connector: plain, sessions: shared, noIdleTimeout: true},
+		probes:      sql.OpenDB(connector{Connector: plain, sessions: shared}),
 	}
 	engine.probes.SetMaxIdleConns(0)
 	engine.db = &DB{orm: orm, reads: pool, writes: pool, engine: engine, breaker: breaker.New("MySQL", log)}
@@ -120,7 +120,7 @@ func (m *mysqlEngine) weakSettings() []string {
 
 // migrate works on one connection, whose named lock keeps other instances waiting until it closes.
 func (m *mysqlEngine) migrate(ctx context.Context, schemas []Schema) error {
-	db := sql.OpenDB(m.patient)
+	db := sql.OpenDB(m.longRunning)
 	defer func() { _ = db.Close() }()
 	db.SetMaxOpenConns(1)
 	var locked bool

@@ -24,14 +24,14 @@ type sessions struct {
 type connector struct {
 	driver.Connector
 	sessions *sessions
-	// patient sessions have no limit on silence, for a migration or a move.
-	patient bool
+	// noIdleTimeout leaves the server's wait_timeout as it is, for a migration or a move.
+	noIdleTimeout bool
 }
 
 func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	s := &session{sessions: c.sessions, name: "thumbnote." + rand.Text(), generation: c.sessions.generation.Load()}
 	conn, err := c.sessions.handshakes.connect(ctx, c.Connector)
-	if err != nil || c.patient {
+	if err != nil || c.noIdleTimeout {
 		return conn, err
 	}
 	for _, setting := range []string{

@@ -28,7 +28,7 @@ const busyTimeout = "busy_timeout(2000)"
 const (
 	commonOptions = "?_pragma=synchronous(FULL)" + // every commit is synced
 		"&_pragma=fullfsync(1)&_pragma=checkpoint_fullfsync(1)" + // on macOS a plain sync stops at the drive's cache
-		"&_pragma=" + busyTimeout + "&_pragma=journal_size_limit(67108864)"
+		"&_pragma=" + busyTimeout + "&_pragma=journal_size_limit(67108864)" // walLimit
 	// readerOptions keep the cache small, since every commit empties it.
 	readerOptions = commonOptions + "&_pragma=cache_size(-512)"
 	// SQLiteOptions suit a writer of small commits. A page that changes again and

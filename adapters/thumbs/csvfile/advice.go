@@ -123,7 +123,8 @@ const encodingAdvice = "if the text looks wrong, name the file's encoding, as in
 // garbled reports whether text has bytes that are not in the encoding that it was read in.
 func garbled(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
 
-// beyondASCII, and not garbled, is what makes a header suspect: a short word in GBK, such as 状态, can be valid UTF-8 too.
+// beyondASCII reports whether text has any character outside ASCII. Such a header may be in another
+// encoding even if it is not garbled: a short word in GBK, such as 状态, can be valid UTF-8 too.
 func beyondASCII(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -65,7 +65,8 @@ func normalize(cell string) string {
 	if beyondASCII(cell) {
 		cell = width.Fold.String(cell)
 	}
-	switch cell = strings.ToLower(whole(cell)); cell {
+	cell = strings.ToLower(whole(cell))
+	switch cell {
 	case "false", `\0`, "\x00", "0x00", "b'0": // tidy has taken the last quote of b'0'
 		return "0"
 	case "true", `\1`, "\x01", "0x01", "b'1":

@@ -99,7 +99,8 @@ func (f *filter) conditionOn(at int) *condition {
 // before a condition's column or a deletion mark may have been cut short, and is an error.
 func (f *filter) leavesOut(cells []string, width, line int) (leftOut bool, err error) {
 	for _, c := range f.conditions {
-		switch i := slices.Index(c.wanted, c.add(cells, line)); {
+		value := c.add(cells, line)
+		switch i := slices.Index(c.wanted, value); {
 		case i >= 0:
 			c.matched[i] = true
 		case c.at >= width:
@@ -116,7 +117,8 @@ func (f *filter) leavesOut(cells []string, width, line int) (leftOut bool, err e
 		if c.marksDeletion && c.at >= width {
 			return false, f.header.errMissing(f.header.label(c.at), cells)
 		}
-		if value := c.add(cells, line); !slices.Contains(c.harmless, value) {
+		value := c.add(cells, line)
+		if !slices.Contains(c.harmless, value) {
 			c.stops, f.refused = true, true
 		}
 	}

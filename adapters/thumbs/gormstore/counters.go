@@ -29,8 +29,11 @@ func (c *Counters) add(tx *gorm.DB, nets []thumb.NetChange) error {
 	if err := c.notes.add(tx, nets); err != nil {
 		return err
 	}
-	if err := c.days.add(tx, nets); err != nil || !hasUserTotals(c.db) {
+	if err := c.days.add(tx, nets); err != nil {
 		return err
+	}
+	if !hasUserTotals(c.db) {
+		return nil
 	}
 	return c.users.add(tx, nets)
 }

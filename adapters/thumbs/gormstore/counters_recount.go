@@ -23,8 +23,11 @@ func (c *Counters) recountChanged(tx *gorm.DB, nets []thumb.NetChange) error {
 	if err := recountInChunks(tx, c.notes, notes); err != nil {
 		return err
 	}
-	if err := recountInChunks(tx, c.days, notes); err != nil || !hasUserTotals(c.db) {
+	if err := recountInChunks(tx, c.days, notes); err != nil {
 		return err
+	}
+	if !hasUserTotals(c.db) {
+		return nil
 	}
 	return recountInChunks(tx, c.users, users)
 }

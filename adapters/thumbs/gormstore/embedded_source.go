@@ -18,7 +18,7 @@ type embeddedSource struct {
 	journal journalFile
 	drainer *writebehind.Drainer
 	overlay *writebehind.Overlay
-	lookups *batch.Batcher[lookup, looked]
+	lookups *batch.Batcher[lookup, lookupResult]
 }
 
 // lookupsPerSnapshot keeps a batch short, even if each call asks about a thousand notes.
@@ -32,7 +32,7 @@ func newEmbeddedSource(repos *Repositories, journal journalFile, drainer *writeb
 
 // Follow implements writebehind.Source.
 func (s *embeddedSource) Follow(ctx context.Context, after []int64) []writebehind.Tail {
-	tail, _ := s.journal.tail(ctx, after[0]) // the read that follows a failure tells of it
+	tail, _ := s.journal.tail(ctx, after[0]) // after a failure the tail is zero, and the caller's own read reports the error
 	return []writebehind.Tail{tail}
 }
 
@@ -41,15 +41,15 @@ type lookup struct {
 	notes []thumb.NoteID
 }
 
-// looked is a snapshot that the calls of a batch share.
-type looked struct {
+// lookupResult is a snapshot that the calls of a batch share.
+type lookupResult struct {
 	thumb.Snapshot
 	at writebehind.Position
 }
 
 // States implements writebehind.Source.
 func (s *embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, writebehind.Position, error) {
-	found, err := writebehind.InEpoch(ctx, s.drainer, func() (looked, error) { return s.lookups.Do(ctx, lookup{user, notes}) })
+	found, err := writebehind.InEpoch(ctx, s.drainer, func() (lookupResult, error) { return s.lookups.Do(ctx, lookup{user, notes}) })
 	states := make([]thumb.State, len(notes))
 	for i, note := range notes {
 		states[i] = thumb.State{On: found.Times[thumb.Pair{User: user, Note: note}] != 0, Count: found.Counts[note]}
@@ -57,7 +57,7 @@ func (s *embeddedSource) States(ctx context.Context, _ int, user thumb.UserID, n
 	return states, found.at, err
 }
 
-func (s *embeddedSource) runLookups(ctx context.Context, lookups []lookup, results []looked) error {
+func (s *embeddedSource) runLookups(ctx context.Context, lookups []lookup, results []lookupResult) error {
 	var keys snapshotKeys
 	for _, l := range lookups {
 		keys.notes = append(keys.notes, l.notes...)
@@ -67,7 +67,7 @@ func (s *embeddedSource) runLookups(ctx context.Context, lookups []lookup, resul
 	}
 	snapshot, at, err := s.snapshot(ctx, keys, s.journal.head)
 	for i := range results {
-		results[i] = looked{snapshot, at}
+		results[i] = lookupResult{snapshot, at}
 	}
 	return err
 }

@@ -29,8 +29,8 @@ func findFilings(db *gorm.DB, pairs []thumb.Pair) (found []storedFiling, err err
 	return found, err
 }
 
-// settleFilings is the drain's part: it has the filings of some pairs follow their thumbs.
-func settleFilings(tx *gorm.DB, nets []thumb.NetChange) error {
+// syncFilings is the drain's part: it has the filings of some pairs follow their thumbs.
+func syncFilings(tx *gorm.DB, nets []thumb.NetChange) error {
 	users, folders := distinct(nets, func(net thumb.NetChange) thumb.UserID { return net.User }), map[thumb.UserID]int64{}
 	err := queryInChunks(users, func(users []thumb.UserID) *gorm.DB {
 		return tx.Raw("SELECT DISTINCT user_id, 1 FROM thumb_folders WHERE user_id IN (?)", sqldb.List(users, sqldb.Int))

@@ -54,7 +54,7 @@ func TestTheCostOfAFolderDoesNotGrowWithFavourites(t *testing.T) {
 			must(f.Names(ctx, 1))
 			require.NoError(t, errors.Join(
 				f.File(ctx, 1, "large", all[:1], false), f.File(ctx, 1, "large", all[1:20], false), f.File(ctx, 1, "large", all[:20], true),
-				repos.db.Write(ctx, func(tx *gorm.DB) error { return settleFilings(tx, thumb.Fold(undrained)) }),
+				repos.db.Write(ctx, func(tx *gorm.DB) error { return syncFilings(tx, thumb.Fold(undrained)) }),
 				f.Delete(ctx, 1, "small"), repos.Tombstones.Erase(ctx, 2)))
 		})
 		require.Greater(t, len(statements), 30)

@@ -36,10 +36,6 @@ func itemChange(kind, id, user string, at thumb.Time, on bool) thumb.Change {
 	return c
 }
 
-func execSQL(t *testing.T, repos *Repositories, statement string, args ...any) {
-	require.NoError(t, repos.db.Write(t.Context(), func(tx *gorm.DB) error { return tx.Exec(statement, args...).Error }))
-}
-
 func TestRankingAKindReadsOnlyItsOwnRowsByKey(t *testing.T) {
 	onBothItemDatabases(t, func(t *testing.T, repos *Repositories) {
 		now := thumb.Now()

@@ -89,8 +89,8 @@ func (j journalFile) Read(ctx context.Context, r writebehind.ReadRequest) (entri
 	return entries, err
 }
 
-// trim records a checkpoint, and deletes what the one before had covered. Drained rows
-// so stay until the next drain, for the read caches.
+// trim records a checkpoint, and deletes the rows that the previous one covered. Drained rows
+// therefore stay until the next drain, for the read caches.
 func (j journalFile) trim(ctx context.Context, checkpoint writebehind.Position) error {
 	var head journalHead
 	var rows bool

@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.uber.org/zap"
+	"gorm.io/gorm"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/adapters/thumbs/metrics"
@@ -77,4 +78,22 @@ func drain(t testing.TB, repos *Repositories, changes ...thumb.Change) {
 		return writebehind.Step{To: at, Changes: changes}, nil
 	})
 	require.NoError(t, err)
+}
+
+const author = thumb.UserID(9)
+
+func change(user thumb.UserID, note thumb.NoteID, at thumb.Time, on bool) thumb.Change {
+	return thumb.Change{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}, Time: at}, On: on, Author: author}
+}
+
+// must returns the result of a call that cannot fail.
+func must[T any](result T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return result
+}
+
+func execSQL(t *testing.T, repos *Repositories, statement string, args ...any) {
+	require.NoError(t, repos.db.Write(t.Context(), func(tx *gorm.DB) error { return tx.Exec(statement, args...).Error }))
 }

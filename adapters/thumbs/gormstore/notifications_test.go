@@ -1,12 +1,14 @@
 package gormstore
 
 import (
+	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -30,5 +32,30 @@ func TestADismissalHidesLateThumbsAndIsKeptForADay(t *testing.T) {
 
 		assert.Equal(t, []string{"back", "gone"}, keptAfter(thumb.Day/2))
 		assert.Equal(t, []string{"back"}, keptAfter(thumb.Day))
+	})
+}
+
+func TestANotificationFollowsFirstThumbsOfOthers(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, repos *Repositories) {
+		ctx, now := t.Context(), thumb.Now()
+		list := func() []thumb.Notification {
+			return must(repos.Notifications.List(ctx, author, paging.Numbered(1, 10))).Records
+		}
+		drain(t, repos, change(1, "tea", now+2, true), change(author, "tea", now+3, true), change(author, "own", now, true))
+		want := thumb.Notification{Note: "tea", Latest: []thumb.Fan{{User: 1, Time: now + 2}}, Count: 1, Updated: now + 2}
+		require.Equal(t, []thumb.Notification{want}, list())
+
+		require.NoError(t, repos.Notifications.MarkRead(ctx, author, math.MaxInt64))
+		drain(t, repos, change(1, "tea", now+2, false))
+		assert.Empty(t, list(), "only the author's thumb is left")
+		drain(t, repos, change(1, "tea", now+4, true))
+		assert.Zero(t, must(repos.Notifications.CountUnread(ctx, author)), "a second thumb of the same user")
+
+		drain(t, repos, change(2, "tea", now+1, true))
+		assert.Equal(t, 1, must(repos.Notifications.CountUnread(ctx, author)))
+		assert.Equal(t, now+2, list()[0].Updated, "a thumb that drains late keeps the later date")
+
+		require.NoError(t, repos.Notifications.Dismiss(ctx, author, []thumb.NoteID{"tea ", "茶", "' OR ''='"}))
+		assert.Len(t, list(), 1, "an invalid id matches nothing")
 	})
 }

@@ -33,7 +33,7 @@ func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 	if ofItems(changes) {
 		return w.applyToItems(tx, changes, nets, asExpected)
 	}
-	if err := settleFilings(tx, nets); err != nil {
+	if err := syncFilings(tx, nets); err != nil {
 		return err
 	}
 	return w.notifications.write(tx, nets)
@@ -50,15 +50,14 @@ func (w writer) reconcile(tx *gorm.DB, changes []thumb.Change) (kept []thumb.Cha
 		return tx.Raw("SELECT user_id, note_id, thumbed_at ?", fromPairs("thumbs", pairs))
 	}, scanThumbs(func(th thumb.Thumb) { stored.Times[th.Pair] = th.Time }))
 	for _, change := range changes {
-		since := stored.Times[change.Pair]
-		if change.On == (since != 0) {
-			continue
+		command := thumb.Command{Thumb: change.Thumb, Author: change.Author, Origin: change.Origin}
+		if change.On {
+			command.Action = thumb.On
 		}
-		if !change.On {
-			change.Time = since
+		outcome, made := stored.Apply(command)
+		if outcome.Changed {
+			kept = append(kept, made)
 		}
-		stored.Record(change)
-		kept = append(kept, change)
 	}
 	return kept, err
 }

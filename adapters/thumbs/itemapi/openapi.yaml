@@ -195,6 +195,7 @@ paths:
         "200": {$ref: "#/components/responses/Events"}
         "400": {$ref: "#/components/responses/BadInput"}
         "401": {$ref: "#/components/responses/NoKey"}
+        "404": {description: Events are turned off., content: {application/json: {schema: {$ref: "#/components/schemas/Failure"}}}}
         "409": {$ref: "#/components/responses/Conflict"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
@@ -595,7 +596,7 @@ components:
           type: array
           description: The fields that are null because a store is down.
           items: {type: string, enum: [backlog, lock, lastRun]}
-        backlog: {type: integer, format: int64, nullable: true, description: Changes that MySQL does not have yet.}
+        backlog: {type: integer, format: int64, nullable: true, description: Changes that the SQL tables do not have yet.}
         lock: {type: object, nullable: true, allOf: [{$ref: "#/components/schemas/Lock"}]}
         lastRun: {type: object, nullable: true, allOf: [{$ref: "#/components/schemas/Report"}]}
         nextRun: {$ref: "#/components/schemas/Time"}

@@ -2,12 +2,10 @@ package itemapi
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/application/items"
-	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -21,13 +19,10 @@ type statusView struct {
 func (a api) status(r *httpapi.Request) ([]statusView, error) {
 	query, queryErr := r.Query()
 	fans, fansErr := query.Between("fans", 0, 0, items.MaxStatusFans)
-	if err := cmp.Or(queryErr, fansErr); err != nil {
+	ids, idsErr := query.List("itemIds", items.MaxStatusItems)
+	if err := cmp.Or(queryErr, fansErr, idsErr); err != nil {
 		return nil, err
 	}
-	if query.Get("itemIds") == "" {
-		return nil, fault.Missing("itemIds")
-	}
-	ids := strings.SplitN(strings.Join(query.Values["itemIds"], ","), ",", items.MaxStatusItems+1)
 	statuses, err := a.items.Status(r, items.StatusQuery{Kind: query.Get("kind"), Items: ids, User: query.Get("userId"), Fans: fans})
 	views := make([]statusView, len(statuses))
 	for i, status := range statuses {

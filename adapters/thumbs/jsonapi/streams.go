@@ -72,7 +72,8 @@ func (s *Streams) serve(r *httpapi.Request) error {
 	events := r.Events()
 	for err == nil {
 		send(events, update)
-		if unread, changed := watch.PollUnread(r); changed {
+		unread, changed := watch.PollUnread(r)
+		if changed {
 			httpapi.AddEvent(events, "unread", unread)
 			events.Flush()
 		}

@@ -1,8 +1,6 @@
 package jsonapi
 
 import (
-	"strings"
-
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/adapters/platform/messages"
 	"github.com/thumbnote/thumbnote/application/thumbs"
@@ -82,12 +80,11 @@ func (a api) set(r *httpapi.Request) (resultView, error) {
 	return resultView{stateView{pair.Note, result.On, result.Count}, result.Changed, result.Undo}, err
 }
 
-// askedNotes reads noteIds, which has commas between them and may be repeated.
 func askedNotes(query httpapi.Query) ([]thumb.NoteID, error) {
-	if query.Get("noteIds") == "" {
-		return nil, fault.Missing("noteIds")
+	texts, err := query.List("noteIds", maxStatusNotes)
+	if err != nil {
+		return nil, err
 	}
-	texts := strings.SplitN(strings.Join(query.Values["noteIds"], ","), ",", maxStatusNotes+1)
 	if len(texts) > maxStatusNotes {
 		return nil, fault.Newf(fault.Invalid, "thumb.tooManyNotes", "%s must name at most %d notes", fault.Field("noteIds"), maxStatusNotes)
 	}

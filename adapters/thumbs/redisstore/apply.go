@@ -16,7 +16,7 @@ import (
 // applied is the script's answer to one command.
 type applied struct {
 	thumb.Outcome
-	lacks      int64 // what was not cached: 1 for the history, plus 2 for the count
+	lacks      int64 // 4 if it must be sent again, plus 1 for a history and 2 for a count that was not cached
 	generation int64
 	logEnd     int64
 	led        bool // its caller ran the script for others too

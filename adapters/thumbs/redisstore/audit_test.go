@@ -20,7 +20,7 @@ func TestIdleEntriesLeaveOnlyOnceDrained(t *testing.T) {
 		return i.redis("EXISTS", i.key("history:1"), i.key("index:1"), i.key("users"), i.key("counts"), i.key("counts:idle")).Val()
 	}
 	i.must(1, "tea", thumb.On)
-	for range 3 { // no drain: the turn alone is asked, since an audit would drain
+	for range 3 { // only rotate the generation, since an audit would drain
 		c := i.partitions[0].newCall(0, 1)
 		c.add(0)
 		_, err := run(t.Context(), i.partitions[0], time.Minute, rotateScript, c, (*redis.Cmd).Int)

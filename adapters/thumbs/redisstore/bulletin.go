@@ -38,7 +38,7 @@ func (b Bulletin) Post(ctx context.Context, number int64, message string) error 
 	return err
 }
 
-// CountedOn reports whether a reader may still take this instance's silence for no news.
+// CountedOn reports whether another instance may still assume that this one posts every write.
 func (b Bulletin) CountedOn() bool { return b.p.pairing.CountedOn() }
 
 // From returns the messages from a number on, in order. If Redis has lost later

@@ -33,7 +33,7 @@ func (c *call) add(args ...any) { c.args = append(c.args, args...) }
 
 var errBacklog = fault.Newf(fault.Unavailable, "thumb.backlog", "too many thumbs are waiting for MySQL; try again later")
 
-// run is send for a script that reads or changes thumbs, which takes a paired instance.
+// run sends a script that reads or changes thumbs. It fails with writebehind.ErrStale unless this instance is paired.
 func run[T any](ctx context.Context, p *partition, timeout time.Duration, script *redis.Script, c call, decode func(*redis.Cmd) (T, error)) (reply T, err error) {
 	if p.pairing.Err() != nil {
 		return reply, writebehind.ErrStale // the step that follows waits for the pairing, or says why there is none

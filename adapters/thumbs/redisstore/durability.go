@@ -12,7 +12,7 @@ import (
 	"github.com/thumbnote/thumbnote/domain/fault"
 )
 
-// The ways in which a thumb is acknowledged.
+// The durability modes: what makes a thumb safe before its reply.
 const (
 	durableInRedis = "redis" // by the script's reply
 	durableInMySQL = "mysql" // by an insert into the journal
@@ -70,7 +70,7 @@ func (p *partition) weakSetting(ctx context.Context, server *redis.Client, info 
 			reason = fault.Messagef("durability.weak", "Redis has %s %s, not %s", fault.Code(need[0]), fault.Code(has), fault.Code(need[1]))
 		}
 	}
-	wasWeak, err := p.run.note(ctx, register{p, "run"}, server, info, reason.Key != "")
+	wasWeak, err := p.run.observe(ctx, register{p, "run"}, server, info, reason.Key != "")
 	if wasWeak && reason.Key == "" {
 		reason = fault.Messagef("durability.changed", "Redis's settings were changed while it ran, and may not outlast a restart; put them in its configuration and restart it")
 	}
@@ -86,8 +86,8 @@ type runRecord struct {
 	weak bool
 }
 
-// note adds what a probe saw, and reports whether the run has ever been weak.
-func (r *runRecord) note(ctx context.Context, shared register, server *redis.Client, info *redis.InfoCmd, weak bool) (bool, error) {
+// observe adds what a probe saw, and reports whether the run has ever been weak.
+func (r *runRecord) observe(ctx context.Context, shared register, server *redis.Client, info *redis.InfoCmd, weak bool) (bool, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	id := info.Item("Server", "run_id")

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/redis/go-redis/v9"
-	"go.uber.org/zap"
 
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -21,11 +18,7 @@ const (
 	rowsPerScript = 1000
 	// A history this large loads in the background, where it holds up no other user.
 	largeHistory = 5000
-	largeTimeout = 30 * time.Second
 )
-
-// largeSlots bounds the memory and the connections that large histories take while they load.
-var largeSlots = make(chan struct{}, 2)
 
 // A miss names entries that were not cached in a generation.
 type miss struct {
@@ -34,8 +27,8 @@ type miss struct {
 	notes      []thumb.NoteID
 }
 
-// in dates a miss. It is nil if nothing missed.
-func (m miss) in(generation string) *miss {
+// inGeneration returns the miss with its generation set, or nil if nothing was missing.
+func (m miss) inGeneration(generation string) *miss {
 	if m.users == nil && m.notes == nil {
 		return nil
 	}
@@ -50,7 +43,7 @@ func (p *partition) fill(ctx context.Context, m miss) ([]<-chan struct{}, error)
 	p.metrics.Misses.Inc()
 	loading, err := p.fills.Do(ctx, m)
 	if errors.Is(err, writebehind.ErrStale) {
-		return nil, nil // the caller's next try takes up the new epoch
+		return nil, nil // the caller's next try adopts the new epoch
 	}
 	return loading, fault.Down("MySQL", err)
 }
@@ -183,39 +176,4 @@ func (f *filling) flush(ctx context.Context) error {
 	f.keys, f.counts, f.pieces = f.keys[:0], f.counts[:0], f.pieces[:0]
 	_, err := run(ctx, f.partition, readTimeout, fillScript, c, (*redis.Cmd).Int)
 	return err
-}
-
-// largeLoads maps each user whose history is loading to a channel that closes at its end.
-type largeLoads struct{ sync.Map }
-
-func (l *largeLoads) of(user thumb.UserID) <-chan struct{} {
-	loaded, _ := l.Load(user)
-	channel, _ := loaded.(chan struct{})
-	return channel
-}
-
-// loadLarge outlives the call that missed, so that it ends even if no call can wait that long.
-func (f *filling) loadLarge(user thumb.UserID) {
-	loaded := make(chan struct{})
-	f.large.Store(user, loaded)
-	own := filling{partition: f.partition, generation: f.generation}
-	go func() {
-		largeSlots <- struct{}{}
-		ctx, cancel := context.WithTimeout(context.Background(), largeTimeout)
-		defer cancel()
-		thumbs, err := own.db.Thumbs.Histories(ctx, []thumb.UserID{user}, math.MaxInt32)
-		if err == nil {
-			err = own.addHistory(ctx, user, thumbs)
-		}
-		if err == nil {
-			err = own.flush(ctx)
-		}
-		<-largeSlots
-		if err != nil {
-			own.log.Debug("a large history did not load", zap.Error(err))
-			time.Sleep(readTimeout) // before anyone tries again
-		}
-		own.large.Delete(user)
-		close(loaded)
-	}()
 }

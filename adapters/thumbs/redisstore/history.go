@@ -62,7 +62,7 @@ func (p *partition) runPages(ctx context.Context, asked []pageAsked, results []p
 func (a pageAsked) parse(generation, members string) (pageFound, error) {
 	total := int(number(nextWord(&members)))
 	if total < 0 {
-		return pageFound{miss: miss{users: []thumb.UserID{a.user}}.in(generation)}, nil
+		return pageFound{miss: miss{users: []thumb.UserID{a.user}}.inGeneration(generation)}, nil
 	}
 	favourites := make([]thumb.Favourite, 0, min(total, a.request.Limit()))
 	for members != "" {

@@ -91,13 +91,13 @@ func openTwo(t *testing.T) (instance, instance) {
 	return open(t, options), open(t, options)
 }
 
-func command(user thumb.UserID, note thumb.NoteID, want thumb.Action) thumb.Command {
-	return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}}, Action: want}
+func command(user thumb.UserID, note thumb.NoteID, action thumb.Action) thumb.Command {
+	return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}}, Action: action}
 }
 
-func (i instance) must(user thumb.UserID, note thumb.NoteID, want thumb.Action) thumb.State {
+func (i instance) must(user thumb.UserID, note thumb.NoteID, action thumb.Action) thumb.State {
 	i.t.Helper()
-	outcome, err := i.Apply(i.t.Context(), command(user, note, want))
+	outcome, err := i.Apply(i.t.Context(), command(user, note, action))
 	require.NoError(i.t, err)
 	return outcome.State
 }

@@ -44,7 +44,7 @@ type partition struct {
 	rehearsed  time.Time // only the probe touches it
 
 	commands *batch.Batcher[thumb.Command, applied]
-	lookups  *batch.Batcher[lookup, looked]
+	lookups  *batch.Batcher[lookup, lookupResult]
 	pages    *batch.Batcher[pageAsked, pageFound]
 	fills    *batch.Batcher[miss, []<-chan struct{}]
 	large    largeLoads

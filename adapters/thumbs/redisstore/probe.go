@@ -72,7 +72,8 @@ func (p *partition) inspect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if before := p.durability.Swap(&durability); before.Way != durability.Way || before.Reason.String() != durability.Reason.String() {
+	before := p.durability.Swap(&durability)
+	if before.Way != durability.Way || before.Reason.String() != durability.Reason.String() {
 		p.log.Info("acknowledging thumbs", zap.String("way", durability.Way), zap.Stringer("reason", durability.Reason))
 	}
 	return nil

@@ -52,18 +52,18 @@ type lookup struct {
 	notes []thumb.NoteID
 }
 
-type looked struct {
+type lookupResult struct {
 	states []thumb.State // with a count of -1 for a note that missed
 	at     writebehind.Position
 	miss   *miss
 }
 
-func (l looked) missed() *miss { return l.miss }
+func (l lookupResult) missed() *miss { return l.miss }
 
 // States implements writebehind.Source.
 func (s source) States(ctx context.Context, partition int, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, writebehind.Position, error) {
 	p := s.partitions[partition]
-	found, answered, err := readThrough(ctx, p, func() (looked, error) { return p.lookups.Do(ctx, lookup{user, notes}) })
+	found, answered, err := readThrough(ctx, p, func() (lookupResult, error) { return p.lookups.Do(ctx, lookup{user, notes}) })
 	if err != nil || answered && found.miss == nil {
 		return found.states, found.at, err
 	}
@@ -82,7 +82,7 @@ func (s source) States(ctx context.Context, partition int, user thumb.UserID, no
 	return stored, writebehind.Position{}, nil
 }
 
-func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []looked) error {
+func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []lookupResult) error {
 	size := 0
 	for _, l := range lookups {
 		size += 2 + len(l.notes)
@@ -115,7 +115,7 @@ func (p *partition) runLookups(ctx context.Context, lookups []lookup, results []
 				missed.notes = append(missed.notes, l.notes[j])
 			}
 		}
-		results[i] = looked{states, writebehind.Position{Epoch: c.epoch, Seq: number(reply[1])}, missed.in(reply[0])}
+		results[i] = lookupResult{states, writebehind.Position{Epoch: c.epoch, Seq: number(reply[1])}, missed.inGeneration(reply[0])}
 	}
 	return nil
 }

@@ -13,7 +13,8 @@ import (
 // maxOverlay is how many undrained changes an instance holds for its reads of folders, over all partitions.
 const maxOverlay = 200_000
 
-// ReadCurrent runs a read of MySQL that needs a user's undrained changes. Without Redis it is told of none.
+// ReadCurrent runs a read of MySQL that needs a user's undrained changes.
+// While Redis is down, the read gets none, and the journal is drained first.
 func (s *Store) ReadCurrent(ctx context.Context, user thumb.UserID, read func(writebehind.Since) error) error {
 	p := s.of(user)
 	err := p.undrained.Read(ctx, user, read)

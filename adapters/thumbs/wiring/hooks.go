@@ -51,7 +51,7 @@ func ServerHooks(s *Stores, sweep func(context.Context) error) (job *thumbs.Job,
 	})), nil
 }
 
-// PruningEvents is the hook that stores from OpenForItems need besides.
+// PruningEvents deletes events older than Settings.KeepEvents. Only stores from OpenForItems need it.
 func PruningEvents(s *Stores) Hook {
 	every := min(max(s.settings.KeepEvents/4, time.Second), time.Minute)
 	return s.scheduled(func(work *scheduler.Scheduler) { work.Every(every, "prune events", s.repos.Events.Prune) })

@@ -47,7 +47,7 @@ const Never time.Duration = -1
 
 func (s Settings) withDefaults() Settings {
 	s.RedisTopology = cmp.Or(s.RedisTopology, string(redisstore.Single))
-	s.DrainEvery = cmp.Or(s.DrainEvery, time.Second)
+	s.DrainEvery = max(cmp.Or(s.DrainEvery, time.Second), Never)
 	s.PersistCron = cmp.Or(s.PersistCron, "0 0 0/5 * * ?")
 	s.MaxBacklog = cmp.Or(s.MaxBacklog, 5_000_000)
 	s.CacheIdle = cmp.Or(s.CacheIdle, time.Hour)

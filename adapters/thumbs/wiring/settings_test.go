@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestDefaultsAreThoseOfTheManual(t *testing.T) {
+func TestZeroSettingsGetTheDefaults(t *testing.T) {
 	want := Settings{RedisTopology: "single", DrainEvery: time.Second, PersistCron: "0 0 0/5 * * ?", MaxBacklog: 5_000_000, CacheIdle: time.Hour, KeepEvents: 7 * 24 * time.Hour}
 	assert.Equal(t, want, Settings{}.withDefaults())
 }

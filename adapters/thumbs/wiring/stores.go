@@ -51,7 +51,7 @@ func OpenForHost(settings Settings) (*Stores, error) {
 	return open(settings.withDefaults(), gormstore.New)
 }
 
-// OpenForItems is OpenForHost for NewItems.
+// OpenForItems returns stores that are not connected yet, for NewItems.
 func OpenForItems(settings Settings) (*Stores, error) {
 	settings = settings.withDefaults()
 	return open(settings, func(db *sqldb.DB, partitions int) *gormstore.Repositories {

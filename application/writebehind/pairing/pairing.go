@@ -58,7 +58,7 @@ type state struct {
 
 	// othersHeard has, for each other instance, a time after which it still reached Redis.
 	othersHeard []time.Time
-	lastTry     time.Time // when this one last tried to
+	lastTry     time.Time // when this instance last tried to write its heartbeat to Redis
 }
 
 // New prepares a pairing of a SQL database with the partitions of a Redis.
@@ -131,7 +131,7 @@ func (s *state) leaseOn(partition int) (Lease, error) {
 }
 
 // Await waits until there is a Lease, or a refusal or an outage rules one out. It
-// leaves the caller half of its time, in which to do without.
+// gives up after half of the caller's time, so that the caller can still fall back on SQL.
 func (p *Pairing) Await(ctx context.Context, partition int) error {
 	if _, err := p.Lease(partition); err == nil {
 		return nil

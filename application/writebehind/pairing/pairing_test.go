@@ -36,7 +36,7 @@ func (s *store) set(text string) {
 	s.text = text
 }
 
-// link is one instance's way to a store, or with none a cut.
+// link connects one instance to a store. It is cut while it has none.
 type link struct {
 	mu    sync.Mutex
 	to    *store

@@ -6,8 +6,8 @@
 --       time, then n users, n notes, n actions and n ends of log lines. An action is '-', '+', '~' to
 --       toggle, a time to thumb at, or '-' and the time of the only thumb to take back.
 -- Returns the generation, the log's position before and after, the changes, and for each command
--- 8 * count + 4 * full + 2 * changed + active, or what is not cached: -1 for
--- its history, -2 for its count, -3 for both.
+-- 8 * count + 4 * full + 2 * changed + active, or -4 if it must be sent again, less 1
+-- if its history is not cached, and less 2 if its count is not.
 if not open then return STALE end
 persist(false)
 local time = now()
@@ -33,7 +33,7 @@ for i = 1, n do
   local count = moved[note] or math.max(tonumber(counts[i]) or 0, 0)
   if not known[i] or counts[i] == '-1' or waiting[user] then
     -- The user's later commands are sent again too, so that they keep their order.
-    waiting[user], reply[i + 4] = true, known[i] and -2 or counts[i] == '-1' and -3 or -1
+    waiting[user], reply[i + 4] = true, -4 - (known[i] and 0 or 1) - (counts[i] == '-1' and 2 or 0)
   else
     local history, index, action = KEYS[5 + 2 * i], KEYS[6 + 2 * i], ARGV[actions + i]
     -- Adding comes first: most commands add, and a small hash is searched end to end each time.

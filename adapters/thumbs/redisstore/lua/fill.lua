@@ -1,8 +1,8 @@
 -- Fills the cache with what MySQL said after a miss.
 --
--- An entry that is not cached has no undrained change, and entries leave only
--- when the generation turns. So if the generation is still that of the miss, an
--- entry that is missing now has been missing ever since, and MySQL's word holds.
+-- An entry that is not cached has no undrained change, and entries are evicted only
+-- when a new generation starts. So if the generation is still that of the miss, an
+-- entry that is missing now has been missing ever since, and MySQL's value is current.
 -- For the same reason, two fills of one history write the same thing.
 --
 -- KEYS: the history and index of each piece.
