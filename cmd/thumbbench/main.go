@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -20,7 +21,7 @@ type benchCommand struct {
 	Only    string        `help:"Run the scenarios whose name matches: pages, durable, drain, stock, embedded, cluster, live, service, large-full, large-embedded, notebook-full, notebook-embedded, job. After a slash, only their measures that match." placeholder:"REGEXP[/REGEXP]"`
 	Rounds  int           `default:"3" help:"Runs of each side, of which the median counts."`
 	Length  time.Duration `default:"3s" help:"Length of a run, in whole seconds."`
-	Docs    string        `help:"Rewrite the figures and the chart in this folder's manual. Use it with a whole run." placeholder:"docs"`
+	Docs    string        `help:"Rewrite the figures and the chart in this folder's manual. It needs a whole run." placeholder:"docs"`
 	Scratch string        `help:"Folder for the servers' data. Its disk sets the cost of a sync." placeholder:"DIR"`
 }
 
@@ -64,6 +65,9 @@ func (c benchCommand) Run() (err error) {
 	}
 	if c.Rounds < 1 || c.Length < time.Second {
 		return fmt.Errorf("--rounds must be at least 1 and --length at least 1s")
+	}
+	if c.Docs != "" && c.Only != "" {
+		return errors.New("--docs replaces every figure, so it cannot be used with --only")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -40,7 +40,9 @@ func (b *bench) service() {
 			s.compare(measure, 1, connections, stretched(s.draining(service)).doing(serviceThumbs), stretched(s.draining(product)).called("notebook").doing(notebookThumbs))
 		}
 		if measure := "Thumbs in batches of 100, drained"; s.redis != nil && b.wants(measure) {
-			s.compare(measure, 3, connections, s.countingChanges(service).doing(batches), notebook.scriptBaseline().doing(spreadThumbs))
+			var slowest time.Duration
+			s.compare(measure, 3, connections, s.countingChanges(service, &slowest).doing(batches), notebook.scriptBaseline().doing(spreadThumbs))
+			s.report.fact("Backlog gone after the slowest run, batches", "3 s", brief(slowest))
 		}
 		if b.wants(surveyMeasure) {
 			s.surveyService(service.server)
@@ -72,13 +74,17 @@ func (s *site) service() side {
 }
 
 // countingChanges has a side's rate count the thumbs that changed something, until the last of them is drained.
-func (s *site) countingChanges(service side) side {
+// It keeps the longest wait for that in slowest.
+func (s *site) countingChanges(service side, slowest *time.Duration) side {
 	const events = "SELECT SUM(seq) FROM thumb_event_heads"
 	drained := s.draining(service).after
 	var before int
 	var draining time.Duration
 	service.before = func() { drained(); before = s.count(events) }
-	service.after = func() { draining = timed(drained) }
+	service.after = func() {
+		draining = timed(drained)
+		*slowest = max(*slowest, draining)
+	}
 	service.recount = func(r *result) { r.Requests, r.Micros = s.count(events)-before, r.Micros+int(draining.Microseconds()) }
 	return stretched(service)
 }

@@ -36,7 +36,7 @@ func (s *site) survey(d dataset) side {
 	names := strings.NewReplacer("NOTE", noteID(famous), "HUNDRED", strings.Join(ids, ","), "LAST", fmt.Sprint(d.collected/20))
 	for _, r := range surveyed {
 		name := "`" + r.method + " " + r.path + "`"
-		r.path, r.body = names.Replace(r.path), names.Replace(r.body)
+		r.path = names.Replace(r.path)
 		s.timeCalls(name, func() { r.send(product.server) })
 	}
 	// After a thumb has been drained, the hot list is ranked afresh.
@@ -47,12 +47,12 @@ func (s *site) survey(d dataset) side {
 		ranked = max(ranked, timed(func() { request{"GET", "/api/note/list/hot", casual, ""}.send(product.server) }))
 	}
 	s.record("`GET /api/note/list/hot`, ranked afresh", ranked)
+	s.surveyThumbs(product.server)
 	s.surveyWrites(product.server)
 	return product
 }
 
 var surveyed = []request{
-	{"PUT", "/api/note/thumb", collector, `{"noteId":"NOTE","hasThumb":true}`},
 	{"GET", "/api/note/thumb/status?noteIds=HUNDRED", collector, ""},
 	{"GET", "/api/note/list/myfavorite?current=LAST", collector, ""},
 	{"GET", "/api/note/list/myfavorite?order=oldest", collector, ""},
@@ -64,7 +64,6 @@ var surveyed = []request{
 	{"GET", "/api/note/thumb/stats?days=365", admin, ""},
 	{"GET", "/api/note/list/hot", casual, ""},
 	{"GET", "/api/notification/list", admin, ""},
-	{"POST", "/api/notification/read", admin, ""},
 	{"GET", "/api/note/list/page", casual, ""},
 	{"GET", "/api/note/list/page?userId=1", casual, ""},
 	{"GET", "/api/note/get?id=NOTE", casual, ""},
@@ -78,6 +77,20 @@ var surveyed = []request{
 	{"GET", "/notifications", admin, ""},
 	{"GET", "/stats?days=365", admin, ""},
 	{"GET", "/admin", admin, ""},
+}
+
+// surveyThumbs times the calls that would change nothing if they were only repeated.
+func (s *site) surveyThumbs(product server) {
+	s.record("`POST /api/notification/read`", timed(func() { request{"POST", "/api/notification/read", admin, ""}.send(product) }))
+	set := func(on bool) {
+		request{"PUT", "/api/note/thumb", collector, fmt.Sprintf(`{"noteId":%q,"hasThumb":%t}`, noteID(famous), on)}.send(product)
+	}
+	on := true // as the data has it
+	s.timeCalls("`PUT /api/note/thumb`", func() {
+		on = !on
+		set(on)
+	})
+	set(true)
 }
 
 // surveyWrites follows users from their registration to their deletion.

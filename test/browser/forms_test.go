@@ -36,7 +36,7 @@ func TestBrowserFormsMayArriveTwice(t *testing.T) {
 	b.follow(saveButton)
 	b.shows("h1, .meta bdi", "Tea", login)
 	b.visit("/import")
-	b.choose("[accept]", writeFiles(t, map[string]string{"Rice.md": "Once"})+"/Rice.md")
+	b.choose("[accept]", e2e.WriteFolder(t, map[string]string{"Rice.md": "Once"})+"/Rice.md")
 	b.follow("main .primary")
 	b.follow("main .primary")
 	b.shows(".cards h2", "Rice", "Tea")

@@ -5,13 +5,11 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
@@ -37,7 +35,7 @@ func TestBrowserImportsAFolderAndItsDownload(t *testing.T) {
 		files := map[string]string{
 			"Tea.md": "![pot](img/pot.png) [Rice](food/米饭.md)", "food/米饭.md": "[Lost](lost.md)", "img/pot.png": e2e.PNG(5, 5), "scan.pdf": "%PDF",
 		}
-		folder := writeFiles(t, files)
+		folder := e2e.WriteFolder(t, files)
 		b := open("/list/mine")
 		b.follow("[href='/import']")
 		assert.Equal(t, http.StatusBadRequest, b.follow(start))
@@ -83,15 +81,4 @@ func TestBrowserImportsAFolderAndItsDownload(t *testing.T) {
 		b.follow(".prose a")
 		b.shows("h1, .meta bdi, .meta .tag", "米饭", "Bo", "Private")
 	})
-}
-
-// writeFiles returns a new folder with these files.
-func writeFiles(t *testing.T, files map[string]string) string {
-	folder := t.TempDir()
-	for name, content := range files {
-		path := filepath.Join(folder, name)
-		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
-	}
-	return folder
 }

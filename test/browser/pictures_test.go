@@ -51,7 +51,7 @@ func TestBrowserAddsPictures(t *testing.T) {
 
 	b.paste("pasted.png", e2e.PNG(1, 1))
 	b.run(`document.body.dispatchEvent(new DragEvent("drop", {bubbles: true, dataTransfer: ` + transfer("[茶].png", e2e.PNG(2, 2)) + `}))`)
-	folder := writeFiles(t, map[string]string{"chosen.png": e2e.PNG(3, 3), "text.png": "text", "huge.png": string(make([]byte, picture.MaxBytes+1))})
+	folder := e2e.WriteFolder(t, map[string]string{"chosen.png": e2e.PNG(3, 3), "text.png": "text", "huge.png": string(make([]byte, picture.MaxBytes+1))})
 	b.choose("[type=file]", folder+"/text.png", folder+"/huge.png", folder+"/chosen.png")
 	b.textIs("Look:\n![pasted]()\n![\\[茶\\]]()\n![chosen]()\n")
 	b.shows("#editor-uploads p", "text.png was not added: the file is not a PNG, JPEG, GIF or WebP picture", "huge.png was not added: the picture is larger than 10 MB")

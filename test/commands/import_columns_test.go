@@ -16,7 +16,7 @@ import (
 func importSite(t *testing.T) *e2e.Site {
 	s := e2e.EmbeddedSite(t)
 	s.MustRun("admin", "add", "annie")
-	seedUsersAndNotes(t, s, 1, 2, 3)
+	seedUsersAndNotes(s, 1, 2, 3)
 	return s
 }
 

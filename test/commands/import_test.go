@@ -26,18 +26,9 @@ func mustFail(t *testing.T, s *e2e.Site, args ...string) string {
 }
 
 // seedUsersAndNotes puts in users 1, 2, … and notes n1, n2, … faster than the API would.
-func seedUsersAndNotes(t *testing.T, s *e2e.Site, author int64, users, notes int) {
-	db := s.DB()
-	insert := func(table string, count int, row func(int) string) {
-		rows := make([]string, count)
-		for i := range rows {
-			rows[i] = row(i + 1)
-		}
-		_, err := db.Exec("INSERT INTO " + table + " VALUES " + strings.Join(rows, ","))
-		require.NoError(t, err)
-	}
-	insert(e2e.UsersTable, users, func(i int) string { return fmt.Sprintf("(%d,'u%[1]d','u%[1]d','Fan',0,'')", i) })
-	insert(e2e.NotesTable, notes, func(i int) string { return fmt.Sprintf("('n%d',%d,'Note','',1,1,1)", i, author) })
+func seedUsersAndNotes(s *e2e.Site, author int64, users, notes int) {
+	s.SeedRows(e2e.UsersTable, users, func(i int) string { return fmt.Sprintf("%d,'u%[1]d','u%[1]d','Fan',0,''", i+1) })
+	s.SeedRows(e2e.NotesTable, notes, func(i int) string { return fmt.Sprintf("'n%d',%d,'Note','',1,1,1", i+1, author) })
 }
 
 func TestImportBringsThumbsToARunningServer(t *testing.T) {
@@ -94,7 +85,7 @@ func TestImportRefusesABadFileWhole(t *testing.T) {
 	}
 	assert.NoDirExists(t, s.DataDir)
 	s.MustRun("admin", "add", "annie")
-	seedUsersAndNotes(t, s, 1, 1, 1)
+	seedUsersAndNotes(s, 1, 1, 1)
 
 	assert.Contains(t, mustFail(t, s, "import", "--timezone=Mars/Gale", good), `--timezone must name a zone`)
 	said := mustFail(t, s, "import", "--skip-unknown", e2e.CSVFile(t, "%s", e2e.CSVHeader+strings.Repeat("1,n1,2023-04-01\n", 2500)+
@@ -116,7 +107,7 @@ func TestImportChecksTheLimitOfFavouritesBeforeItWrites(t *testing.T) {
 	stack.SkipIfShort(t, "slow")
 	s := e2e.EmbeddedSite(t)
 	s.MustRun("admin", "add", "annie")
-	seedUsersAndNotes(t, s, 1, 2, 3)
+	seedUsersAndNotes(s, 1, 2, 3)
 	_, err := s.DB().Exec("WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n LIMIT ?) INSERT INTO thumbs SELECT 2, 'n' || i, 1 FROM n", thumb.MaxFavourites-1)
 	require.NoError(t, err)
 
@@ -131,7 +122,7 @@ func TestAnInterruptedImportIsFinishedByARepeatWhileUsersThumb(t *testing.T) {
 	const users, notes = 50, 200
 	e2e.BothModes.Each(t, func(t *testing.T, s *e2e.Site) {
 		ann := s.Serve().Register("Ann")
-		seedUsersAndNotes(t, s, ann.ID, users, notes)
+		seedUsersAndNotes(s, ann.ID, users, notes)
 		rows := csvOfAllPairs(users, notes)
 		file, scratch := e2e.CSVFile(t, "%s", rows), t.TempDir()
 
@@ -165,7 +156,7 @@ func TestImportDrainsALogThatIsAtItsLimit(t *testing.T) {
 	t.Parallel()
 	s := e2e.FullSite(t, stack.SharedMySQL(t), stack.SharedDurableRedis(t).URL(), "THUMBNOTE_MAX_BACKLOG=500")
 	s.MustRun("admin", "add", "annie")
-	seedUsersAndNotes(t, s, 1, 50, 50)
+	seedUsersAndNotes(s, 1, 50, 50)
 	rows := csvOfAllPairs(50, 50)
 	assert.Contains(t, s.MustRun("import", e2e.CSVFile(t, "%s", rows)), "added 2500,")
 	assert.Equal(t, 2500, e2e.CountRows(t, s, "thumbs"))

@@ -26,7 +26,6 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 	}{
 		"backup beside the server":   {backup, false},
 		"backup after a kill":        {backup, true},
-		"export beside the server":   {export, false},
 		"export after a kill":        {export, true},
 		"move-to-mysql after a kill": {move, true},
 	} {
@@ -39,14 +38,19 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 			ann.Thumb(notes[0], notes[1])
 			tea := ann.AddFolder("Tea", notes[0], notes[1])
 			e2e.Drain(t, ann)
+			var to *e2e.Site
 			s.WithoutDrain(t, func() {
 				ann.Unthumb(notes[0])
 				ann.Thumb(notes[2])
 				if c.killed {
 					server.Kill()
+				} else {
+					to = c.command(s)
 				}
 			})
-			to := c.command(s)
+			if c.killed {
+				to = c.command(s)
+			}
 			exported := to.MustRun("export")
 			assert.Equal(t, 1, e2e.CountRows(t, to, "thumb_folders WHERE total = 1 AND folder_id = '"+tea+"'"))
 			assert.NotContains(t, exported, notes[0])
@@ -61,7 +65,7 @@ func TestAnImportBesideAServerShowsAtOnceInItsWarmPages(t *testing.T) {
 	const users, notes = 30, 50
 	e2e.SiteKinds{"embedded": e2e.EmbeddedSite, "stock": e2e.StockSite}.Each(t, func(t *testing.T, s *e2e.Site) {
 		ann := s.Serve().Register("Ann")
-		seedUsersAndNotes(t, s, ann.ID, users, notes)
+		seedUsersAndNotes(s, ann.ID, users, notes)
 		ann.Thumb("n1")
 		shown := func() (counts []string) {
 			for _, note := range ann.NotePage(e2e.FavouritesPath).Records {

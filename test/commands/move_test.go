@@ -106,7 +106,7 @@ func TestAMoveIsWholeOrNothing(t *testing.T) {
 	assert.Contains(t, mustFail(t, from, "move-to-mysql"), "THUMBNOTE_MYSQL: must name")
 	assert.Contains(t, refusal(), "THUMBNOTE_DATA: there is no database")
 	from.MustRun("admin", "add", "annie")
-	seedUsersAndNotes(t, from, 1, 1, 3000)
+	seedUsersAndNotes(from, 1, 1, 3000)
 
 	for _, table := range []string{"orders", "users"} {
 		e2e.Exec(t, to, "CREATE TABLE "+table+" (id INT)")

@@ -12,24 +12,13 @@ import (
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
 
-func writeFolder(t *testing.T, files e2e.Files) string {
-	folder := t.TempDir()
-	for name, content := range files {
-		path := filepath.Join(folder, name)
-		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
-		require.NoError(t, os.Chtimes(path, e2e.FileTime, e2e.FileTime))
-	}
-	return folder
-}
-
 func TestNotesImportAsOtherProgramsLeaveThem(t *testing.T) {
 	t.Parallel()
 	e2e.BothModes.Each(t, func(t *testing.T, s *e2e.Site) {
 		server := s.Serve()
 		for name, tree := range noteTrees {
 			ann, bo := server.Register("Ann"), server.Register("Bo")
-			assert.Contains(t, s.MustRun("notes", "import", ann.Account, writeFolder(t, tree.files)), fmt.Sprintf("added %d, skipped %d\n", len(tree.notes), tree.skipped))
+			assert.Contains(t, s.MustRun("notes", "import", ann.Account, e2e.WriteFolder(t, tree.files)), fmt.Sprintf("added %d, skipped %d\n", len(tree.notes), tree.skipped))
 			assert.ElementsMatch(t, tree.notes, ann.PortableNotes(), name)
 			assert.Zero(t, ann.Import(tree.files.ZIP()).Added, name)
 			assert.Len(t, bo.Import(tree.files.ZIP()).Skipped, tree.skipped, name)
@@ -55,7 +44,7 @@ func TestAFolderImportStaysWithinItsFolderAndLimits(t *testing.T) {
 	t.Parallel()
 	s := e2e.EmbeddedSite(t)
 	ann := s.Serve().Register("Ann")
-	parent := writeFolder(t, e2e.Files{"outside.png": e2e.PNG(1, 1), "notes/a.md": "![](../outside.png) ![](link.png)", "notes/film.mp4": ""})
+	parent := e2e.WriteFolder(t, e2e.Files{"outside.png": e2e.PNG(1, 1), "notes/a.md": "![](../outside.png) ![](link.png)", "notes/film.mp4": ""})
 	folder := filepath.Join(parent, "notes")
 	require.NoError(t, os.Symlink(filepath.Join(parent, "outside.png"), filepath.Join(folder, "link.png")))
 

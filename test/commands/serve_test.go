@@ -114,7 +114,7 @@ func TestGuardsOnTheDataFolder(t *testing.T) {
 	assert.Subset(t, names, []string{"thumbnote.db", "thumbnote.db-wal"})
 }
 
-func TestGuardsHealthFollowsTheServer(t *testing.T) {
+func TestHealthFollowsTheServer(t *testing.T) {
 	t.Parallel()
 	server := e2e.EmbeddedSite(t).Serve()
 	e2e.Eventually(t, func(t *assert.CollectT) { assert.NoError(t, server.Command(server.Env, "health").Run()) })

@@ -94,3 +94,35 @@ func (f fixture) adminCommands(t *testing.T) {
 	assert.Empty(t, stdout)
 	assert.Contains(t, stderr, "nobody: there is no such account")
 }
+
+func (f fixture) accountDeletion(t *testing.T) {
+	author, leaver := f.Register("Author"), f.Register("Leaver")
+	shared, alone, theirs := author.AddNote("Shared", ""), author.AddNote("Alone", ""), leaver.AddNote("Theirs", "")
+	f.admin.Thumb(shared)
+	author.Thumb(theirs)
+	leaver.Thumb(shared)
+	f.drain()
+	leaver.Thumb(alone) // not yet drained
+	elsewhere := leaver.NewSession(e2e.Password)
+
+	leaver.Post("/api/user/delete", e2e.Object{"userPassword": "not the password"}).FailsWith(t, 401, "userPassword is wrong")
+	assert.Len(t, elsewhere.Favourites(t), 2)
+	assert.True(t, e2e.Data[bool](t, leaver.Post("/api/user/delete", e2e.Object{"userPassword": e2e.Password})))
+
+	elsewhere.Toggle(shared).FailsWith(t, 401, "sign in")
+	leaver.LogIn(e2e.Password).FailsWith(t, 401, "password")
+	author.Get("/api/note/get?id="+theirs).FailsWith(t, 404, "note")
+	assert.True(t, author.NotePage(e2e.FavouritesPath).Records[0].Unavailable)
+	for _, path := range []string{"/api/notification/list", "/api/note/thumb/users?noteId=" + shared, "/api/note/list/page"} {
+		assert.NotContains(t, author.Get(path).Body, "Leaver", path)
+	}
+	e2e.Eventually(t, func(t *assert.CollectT) {
+		assert.Equal(t, []e2e.ThumbState{{NoteID: shared, HasThumb: false, ThumbNum: 1}, {NoteID: alone, HasThumb: false, ThumbNum: 0}},
+			author.States(t, shared, alone))
+		assert.Equal(t, []e2e.Notification{{NoteID: shared, NoteTitle: "Shared", UserNames: []string{"Admin"}, UserCount: 1, Read: false}}, author.Notifications(t))
+	})
+
+	id := e2e.Data[int64](t, f.Anonymous().Post("/api/user/register", e2e.Object{"userAccount": leaver.Account, "userPassword": e2e.Password}))
+	assert.NotEqual(t, leaver.ID, id)
+	assert.Empty(t, leaver.NewSession(e2e.Password).Favourites(t), "the account is free, and inherits nothing")
+}

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,7 +40,7 @@ func TestContract(t *testing.T) {
 	})
 }
 
-// fixture is a server whose drain is off, so that a test decides what SQL has seen.
+// fixture is a server from ServeWithoutDrain, with its admin.
 type fixture struct {
 	*e2e.Instance
 	admin e2e.Client
@@ -75,4 +76,42 @@ func (f fixture) runJob() e2e.JobReport {
 func (f fixture) drain() {
 	f.T.Helper()
 	require.Zero(f.T, f.runJob().Repaired)
+}
+
+// onEveryInstance returns the user at each instance of a site: in full mode it starts a second.
+func onEveryInstance(c e2e.Client, s *e2e.Site, env ...string) []e2e.Client {
+	if s.Embedded() {
+		return []e2e.Client{c}
+	}
+	return []e2e.Client{c, c.On(s.Serve(env...))}
+}
+
+// countStatuses makes calls at the same time, and counts their statuses.
+func countStatuses(calls int, call func(i int) e2e.Reply) map[int]int {
+	var mu sync.Mutex
+	var group sync.WaitGroup
+	statuses := map[int]int{}
+	for i := range calls {
+		group.Go(func() {
+			status := call(i).Status
+			mu.Lock()
+			defer mu.Unlock()
+			statuses[status]++
+		})
+	}
+	group.Wait()
+	return statuses
+}
+
+// launchPair starts two instances on an empty database at the same moment. Embedded mode has only one.
+func launchPair(s *e2e.Site) [2]*e2e.Instance {
+	if s.Embedded() {
+		only := s.Serve()
+		return [2]*e2e.Instance{only, only}
+	}
+	pair := [2]*e2e.Instance{s.Launch(), s.Launch()}
+	for _, server := range pair {
+		server.Await("/readyz")
+	}
+	return pair
 }

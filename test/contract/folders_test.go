@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -53,18 +52,12 @@ func (f fixture) folderNames(t *testing.T) {
 // folderLimit has calls race for the same name and for the last places.
 func (f fixture) folderLimit(t *testing.T) {
 	ann := f.Register("Ann")
-	addAtOnce := func(name func(int) string) []int {
-		statuses := make([]int, 4)
-		var calls sync.WaitGroup
-		for i := range statuses {
-			calls.Go(func() { statuses[i] = ann.Post("/api/folder/add", e2e.Object{"name": name(i)}).Status })
-		}
-		calls.Wait()
-		return slices.Sorted(slices.Values(statuses))
+	addAtOnce := func(name func(int) string) map[int]int {
+		return countStatuses(4, func(i int) e2e.Reply { return ann.Post("/api/folder/add", e2e.Object{"name": name(i)}) })
 	}
-	assert.Equal(t, []int{200, 409, 409, 409}, addAtOnce(func(int) string { return "Tea" }))
+	assert.Equal(t, map[int]int{200: 1, 409: 3}, addAtOnce(func(int) string { return "Tea" }))
 	f.SeedRows("thumb_folders", 497, func(i int) string { return fmt.Sprintf("%d, 'seeded%d', '%[2]d', 0", ann.ID, i) })
-	assert.Equal(t, []int{200, 200, 409, 409}, addAtOnce(func(i int) string { return fmt.Sprint("Jam ", i) }))
+	assert.Equal(t, map[int]int{200: 2, 409: 2}, addAtOnce(func(i int) string { return fmt.Sprint("Jam ", i) }))
 	ann.Post("/api/folder/add", e2e.Object{"name": "More"}).FailsWith(t, 409, "500")
 	assert.True(t, e2e.Data[bool](t, ann.Post("/api/folder/update", e2e.Object{"id": "seeded0", "name": "Renamed"})))
 }
@@ -143,7 +136,7 @@ func (f fixture) foldersOfADeletedUser(t *testing.T) {
 	e2e.Data[bool](t, ann.Post("/api/user/delete", e2e.Object{"userPassword": e2e.Password}))
 	e2e.Eventually(t, func(c *assert.CollectT) {
 		for _, table := range []string{"thumb_folders", "thumb_filings"} {
-			assert.Zero(c, e2e.CountRows(t, f.Site, fmt.Sprint(table, " WHERE user_id = ", ann.ID)), table)
+			assert.Zero(c, e2e.CountRows(c, f.Site, fmt.Sprint(table, " WHERE user_id = ", ann.ID)), table)
 		}
 	})
 	assert.Equal(t, 2, bo.Folders(t, "")[0].Total)

@@ -15,8 +15,8 @@ import (
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
-// MySQL's counters tell how many rows it read. On a stock Redis
-// a thumb drains before its reply, so the drain's statements are counted too.
+// MySQL's counters tell how many rows it read. A stock Redis is
+// drained each second, so the drain's statements are counted too.
 func TestGuardsNoRequestScansATable(t *testing.T) {
 	t.Parallel()
 	const rows = 5000
@@ -60,6 +60,7 @@ func TestGuardsNoRequestScansATable(t *testing.T) {
 		var left int
 		require.NoError(t, db.QueryRow("SELECT COUNT(*) FROM thumb_notifications WHERE user_id > ?", rows).Scan(&left))
 		assert.Zero(t, left)
+		assert.Zero(t, f.admin.JobStatus(t).Backlog)
 	})
 	assert.Less(t, rowsRead(t, db)-before, rows/2, "the sweep")
 

@@ -13,19 +13,6 @@ import (
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
-// launchPair starts two instances on an empty database at the same moment. Embedded mode has only one.
-func launchPair(s *e2e.Site) [2]*e2e.Instance {
-	if s.Embedded() {
-		only := s.Serve()
-		return [2]*e2e.Instance{only, only}
-	}
-	pair := [2]*e2e.Instance{s.Launch(), s.Launch()}
-	for _, server := range pair {
-		server.Await("/readyz")
-	}
-	return pair
-}
-
 func TestContractTwoInstances(t *testing.T) {
 	t.Parallel()
 	stack.SkipIfShort(t, "slow")

@@ -3,7 +3,6 @@ package contract
 import (
 	"fmt"
 	"net/http"
-	"sync"
 	"testing"
 	"time"
 
@@ -12,31 +11,6 @@ import (
 
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
-
-// onEveryInstance returns the user at each instance of a site: in full mode it starts a second.
-func onEveryInstance(c e2e.Client, s *e2e.Site, env ...string) []e2e.Client {
-	if s.Embedded() {
-		return []e2e.Client{c}
-	}
-	return []e2e.Client{c, c.On(s.Serve(env...))}
-}
-
-// countStatuses makes calls at the same time, and counts their statuses.
-func countStatuses(calls int, call func(i int) e2e.Reply) map[int]int {
-	var mu sync.Mutex
-	var group sync.WaitGroup
-	statuses := map[int]int{}
-	for i := range calls {
-		group.Go(func() {
-			status := call(i).Status
-			mu.Lock()
-			defer mu.Unlock()
-			statuses[status]++
-		})
-	}
-	group.Wait()
-	return statuses
-}
 
 func TestAnUpdateOfAnOldVersionChangesNothing(t *testing.T) {
 	t.Parallel()

@@ -128,7 +128,11 @@ func (d apiDescription) tour(t *testing.T, nobody, admin e2e.Client, steps []tou
 			r := d.call(t, tourStep{user: nobody, route: route})
 			assert.Equal(t, operation.Security == nil, r.Status == http.StatusUnauthorized, "%s and its security", route)
 			d.call(t, tourStep{user: nobody, route: route}, "Origin", strangeOrigin)
-			d.call(t, tourStep{user: nobody, route: route, body: strings.Repeat(" ", map[bool]int{false: 1<<20 + 1}[method == http.MethodGet])})
+			size := 1<<20 + 1
+			if method == http.MethodGet {
+				size = 0
+			}
+			d.call(t, tourStep{user: nobody, route: route, body: strings.Repeat(" ", size)})
 			if operation.RequestBody != nil || operation.Parameters != nil {
 				d.call(t, tourStep{user: admin, route: route + "?%zz", body: "{"}).FailsWith(t, http.StatusBadRequest, "")
 			}

@@ -89,8 +89,7 @@ func (f fixture) userTour() []tourStep {
 // folderTour also undoes a removal.
 func folderTour(user e2e.Client, filed, removed string) []tourStep {
 	user.Thumb(filed, removed)
-	undo := e2e.Data[struct{ Undo string }](user.T, user.SetThumb(removed, false)).Undo
-	id := e2e.Data[string](user.T, user.Post("/api/folder/add", e2e.Object{"name": "Tea"}))
+	undo, id := user.Remove(removed), user.AddFolder("Tea")
 	return []tourStep{
 		{user, "POST /api/folder/add", e2e.Object{"name": "Jam"}, 0},
 		{user, "POST /api/folder/add", e2e.Object{"name": "Jam"}, 409},

@@ -100,11 +100,11 @@ func (f fixture) pictureVisibility(t *testing.T) {
 	id := ann.AddNote("Tea", text)
 	assertPublic(true, "in a public note")
 	for _, undone := range []bool{false, true} {
-		e2e.Data[bool](t, f.admin.Post("/api/admin/note/hide", e2e.Object{"id": id, "hidden": !undone}))
+		e2e.Data[bool](t, hide(f.admin, id, !undone))
 		assertPublic(undone, "hidden")
 	}
 	for _, undone := range []bool{false, true} {
-		e2e.Data[bool](t, f.admin.Post("/api/admin/user/suspend", e2e.Object{"userId": ann.ID, "suspended": !undone}))
+		e2e.Data[bool](t, suspend(f.admin, ann.ID, !undone))
 		assertSeen(bo, undone, "suspended")
 	}
 	ann = ann.NewSession(e2e.Password)

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"html"
 	"net/url"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ func TestSearch(t *testing.T) {
 		newFixture(s).run(t, []subtest{
 			{"finds what a reader sees", fixture.searchWords},
 			{"title matches come first on every page", fixture.searchPages},
+			{"pages are numbered past the total", fixture.searchPastTheTotal},
 			{"tags", fixture.searchTags},
 			{"tells nothing of what the caller may not see", fixture.searchPrivacy},
 			{"keeps nothing of what is deleted", fixture.searchAfterDeletion},
@@ -90,6 +92,22 @@ func (f fixture) searchPages(t *testing.T) {
 		}
 	}
 	assert.Equal(t, want, byNumber)
+}
+
+func (f fixture) searchPastTheTotal(t *testing.T) {
+	ann, files := f.Register("Ann"), e2e.Files{}
+	for i := range 1030 {
+		files[fmt.Sprint(i, ".md")] = "quince"
+	}
+	ann.Import(files.ZIP())
+	address := "/search?q=quince&current=50"
+	for _, place := range []string{"Page 50 of 51", "Page 51 of 52", "Page 52 of 52"} {
+		page := ann.Get(address).Body
+		require.Contains(t, page, place)
+		assert.Contains(t, page, "1000+")
+		_, rest, _ := strings.Cut(page, `rel="next" href="`)
+		address, _, _ = strings.Cut(html.UnescapeString(rest), `"`)
+	}
 }
 
 func (f fixture) searchTags(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
-// Timeout is how long a test waits for something that must happen. It is generous, because no test checks speed.
+// Timeout is how long a test waits for something that must happen. It is generous, for a busy machine.
 const Timeout = 30 * time.Second
 
 // Eventually retries a check until it passes.
@@ -40,8 +40,8 @@ func (s *Site) Serve(env ...string) *Instance {
 	return i
 }
 
-// ServeWithoutDrain starts a server that drains only when a test runs the job, so that the
-// test decides what SQL has seen. Its schedule never takes the job's lock during a test.
+// ServeWithoutDrain starts a server whose job runs only when a test asks. A durable Redis is
+// drained only then; a stock Redis and embedded mode are still drained each second.
 func (s *Site) ServeWithoutDrain(env ...string) *Instance {
 	return s.Serve(append(env, "THUMBNOTE_DRAIN_EVERY=0", "THUMBNOTE_PERSIST_CRON=@every 24h")...)
 }

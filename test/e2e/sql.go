@@ -82,8 +82,10 @@ func (s *Site) WithoutDrain(t *testing.T, work func()) {
 }
 
 // CountRows counts the rows of a table, which a WHERE clause may follow.
-func CountRows(t *testing.T, s *Site, from string) (rows int) {
-	require.NoError(t, s.DB().QueryRow("SELECT COUNT(*) FROM "+from).Scan(&rows))
+func CountRows(t require.TestingT, s *Site, from string) (rows int) {
+	db := s.DB()
+	defer func() { _ = db.Close() }() // or each retry would hold a connection until the test ends
+	require.NoError(t, db.QueryRow("SELECT COUNT(*) FROM "+from).Scan(&rows))
 	return rows
 }
 

@@ -25,7 +25,6 @@ const (
 
 // Stream is an open stream. Its events are written as "name data".
 type Stream struct {
-	Header http.Header
 	t      *testing.T
 	body   io.ReadCloser
 	events chan string
@@ -42,7 +41,7 @@ func (c Client) Stream(notes ...string) *Stream {
 	response, err := HTTPClient.Do(request) //nolint:bodyclose // the test's end closes it
 	require.NoError(c.T, err)
 	require.Equal(c.T, EventStream, response.Header.Get("Content-Type"), response.Status)
-	s := &Stream{response.Header, c.T, response.Body, make(chan string, 1000)}
+	s := &Stream{c.T, response.Body, make(chan string, 1000)}
 	go s.read()
 	return s
 }

@@ -9,10 +9,16 @@ import (
 	"io"
 	"maps"
 	"mime/multipart"
+	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"time"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Upload is a multipart body with one file.
@@ -75,7 +81,12 @@ func (c Client) Import(file Upload) Imported {
 }
 
 // Export downloads the user's notes.
-func (c Client) Export() Upload { return Upload{"notes.zip", c.Get("/api/note/export").Body} }
+func (c Client) Export() Upload {
+	c.T.Helper()
+	reply := c.Get("/api/note/export")
+	require.Equal(c.T, http.StatusOK, reply.Status)
+	return Upload{"notes.zip", reply.Body}
+}
 
 // PortableNote is a note without its ids, so that it compares equal to its copy in another account.
 // Its text has <Title> for the address of one of the user's notes, and <WxH> for that of a picture.
@@ -113,4 +124,16 @@ func (c Client) PortableNotes() (notes []PortableNote) {
 		notes = append(notes, PortableNote{n.NoteTitle, text, strings.Join(n.Tags, " "), spell(n.CreateTime), spell(n.UpdateTime), n.IsPublic == 1})
 	}
 	return notes
+}
+
+// WriteFolder returns a new folder with these files.
+func WriteFolder(t *testing.T, files Files) string {
+	folder := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(folder, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o600))
+		require.NoError(t, os.Chtimes(path, FileTime, FileTime))
+	}
+	return folder
 }

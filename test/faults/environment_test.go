@@ -2,12 +2,9 @@ package faults
 
 import (
 	"database/sql"
-	"net/http"
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/stretchr/testify/assert"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
 	"github.com/thumbnote/thumbnote/test/stack"
@@ -75,11 +72,4 @@ func linkedSite(t *testing.T, mysql *stack.MySQL, redis *stack.Redis) (s *e2e.Si
 	s = e2e.FullSite(t, mysql, "redis://"+redisLink.Listen)
 	s.Env = append(s.Env, "THUMBNOTE_MYSQL="+strings.Replace(s.DSN, mysql.Addr(), mysqlLink.Listen, 1))
 	return s, mysqlLink, redisLink
-}
-
-func assertUnavailable(t assert.TestingT, r e2e.Reply, cause string) {
-	assert.Equal(t, http.StatusServiceUnavailable, r.Status, r.Body)
-	assert.Equal(t, 50300, r.Code)
-	assert.Contains(t, r.Message, cause)
-	assert.NotEmpty(t, r.Header.Get("Retry-After"))
 }

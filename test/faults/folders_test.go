@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"net/http"
 	"sync"
 	"testing"
 
@@ -31,7 +32,7 @@ func TestFoldersThroughOutages(t *testing.T) {
 				e2e.Eventually(t, func(t *assert.CollectT) {
 					reply := ann.Get(e2e.FavouritesPath + "order=oldest&folderId=" + tea)
 					assert.Equal(t, want, e2e.IDs(e2e.Data[e2e.Page[e2e.Note]](t, reply).Records))
-					assert.Empty(t, reply.Header.Get("Thumbnote-Stale"))
+					assert.Empty(t, reply.Header.Get(e2e.StaleHeader))
 				})
 			}
 
@@ -40,8 +41,8 @@ func TestFoldersThroughOutages(t *testing.T) {
 			if durable { // only Redis has the unthumb
 				reply := ann.Get("/api/folder/list")
 				assert.Equal(t, 2, e2e.Data[[]e2e.Folder](t, reply)[0].Total)
-				assert.Equal(t, "true", reply.Header.Get("Thumbnote-Stale"))
-				assertUnavailable(t, ann.File(tea, true, notes[1]), "latest thumbs")
+				assert.Equal(t, "true", reply.Header.Get(e2e.StaleHeader))
+				ann.File(tea, true, notes[1]).FailsWith(t, http.StatusServiceUnavailable, "latest thumbs")
 			} else {
 				awaitFolder(notes[1])
 				e2e.Data[bool](t, ann.File(tea, true, notes[1]))
@@ -53,8 +54,8 @@ func TestFoldersThroughOutages(t *testing.T) {
 
 			heal := mysqlLink.cut(t)
 			server.AwaitStore(t, "sql", false)
-			assertUnavailable(t, ann.Get("/api/folder/list"), "")
-			assertUnavailable(t, ann.Post("/api/folder/add", e2e.Object{"name": "Pie"}), "")
+			ann.Get("/api/folder/list").FailsWith(t, http.StatusServiceUnavailable, "")
+			ann.Post("/api/folder/add", e2e.Object{"name": "Pie"}).FailsWith(t, http.StatusServiceUnavailable, "")
 			heal()
 			e2e.UntilServed[e2e.ThumbResult](t, func() e2e.Reply { return ann.Undo(notes[0], undo) })
 			awaitFolder(notes...)

@@ -129,7 +129,7 @@ func (w *workload) checkDegraded(cause string) {
 			if cause == "" {
 				e2e.Data[any](c, written)
 			} else {
-				assertUnavailable(c, written, cause)
+				written.FailsWith(c, http.StatusServiceUnavailable, cause)
 			}
 		})
 	}

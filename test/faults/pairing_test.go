@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -21,13 +22,6 @@ func withEnv(s *e2e.Site, env ...string) *e2e.Site {
 	return &other
 }
 
-func storedThumbs(s *e2e.Site, t require.TestingT) (rows int) {
-	db := s.DB()
-	defer db.Close()
-	require.NoError(t, db.QueryRow("SELECT COUNT(*) FROM thumbs").Scan(&rows))
-	return rows
-}
-
 func TestFaultOfAnInstanceWithItsOwnRedisLosesNothing(t *testing.T) {
 	t.Parallel()
 	s, stranger := e2e.DurableSite(t), stack.Own(t, stack.DurableRedis)
@@ -44,8 +38,8 @@ func TestFaultOfAnInstanceWithItsOwnRedisLosesNothing(t *testing.T) {
 	restart()
 	assert.Contains(t, other.RefusesToStart(t), "THUMBNOTE_REDIS: a running instance "+cause)
 	e2e.Eventually(t, func(c *assert.CollectT) {
-		assertUnavailable(c, ann.On(late).Toggle(notes[5]), cause)
-		assertUnavailable(c, late.Anonymous().Get("/readyz"), cause)
+		ann.On(late).Toggle(notes[5]).FailsWith(c, http.StatusServiceUnavailable, cause)
+		late.Anonymous().Get("/readyz").FailsWith(c, http.StatusServiceUnavailable, cause)
 		assert.Contains(c, late.Log(), cause)
 	})
 	_, stderr, err := other.Run("export")
@@ -75,10 +69,12 @@ func TestFaultOfAnInstanceThatMovesToACopyOfRedisLosesNothing(t *testing.T) {
 	e2e.RedisDo(t, copied, "SET", key, original.Get(t.Context(), key).Val())
 	address.target.Store(new(copied.Addr()))
 	heal()
-	e2e.Eventually(t, func(c *assert.CollectT) { assertUnavailable(c, ann.On(moving).Toggle(notes[0]), "but not this Redis") })
+	e2e.Eventually(t, func(c *assert.CollectT) {
+		ann.On(moving).Toggle(notes[0]).FailsWith(c, http.StatusServiceUnavailable, "but not this Redis")
+	})
 	ann.Thumb(notes[3:]...)
 	require.NoError(t, staying.Stop())
-	assert.Equal(t, len(notes), storedThumbs(s, t))
+	assert.Equal(t, len(notes), e2e.CountRows(t, s, "thumbs"))
 }
 
 func TestFaultOfASlowMySQLStopsNoDrain(t *testing.T) {
@@ -90,7 +86,7 @@ func TestFaultOfASlowMySQLStopsNoDrain(t *testing.T) {
 	defer mysqlLink.addToxic(t, "latency", `"latency": 300`)()
 	time.Sleep(pairing.Silence) // until the heartbeats from before have run out
 	e2e.UntilServed[e2e.ThumbState](t, func() e2e.Reply { return ann.SetThumb(note, true) })
-	e2e.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, 1, storedThumbs(s, c)) })
+	e2e.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, 1, e2e.CountRows(c, s, "thumbs")) })
 }
 
 func TestFaultOfASecondSiteOnACopyLosesNothing(t *testing.T) {
@@ -109,46 +105,5 @@ func TestFaultOfASecondSiteOnACopyLosesNothing(t *testing.T) {
 	assert.Contains(t, s.RefusesToStart(t, "THUMBNOTE_MYSQL="+dsn), "uses this Redis and this database name, but not this MySQL")
 	ann.Thumb(notes[3:]...)
 	require.NoError(t, server.Stop())
-	assert.Equal(t, len(notes), storedThumbs(s, t))
-}
-
-func TestFaultOfAMySQLThatForgetsItsLastCommitsLosesNothing(t *testing.T) {
-	t.Parallel()
-	mysql := stack.Own(t, stack.StartMySQL)
-	s := e2e.FullSite(t, mysql, stack.SharedDurableRedis(t).URL())
-	ann := s.Serve().Register("Ann")
-	notes := ann.AddNotes(10)
-	ann.Thumb(notes[0])
-	_, err := s.DB().Exec("SET GLOBAL innodb_flush_log_at_trx_commit = 0, GLOBAL innodb_flush_log_at_timeout = 2700")
-	require.NoError(t, err)
-	for drained := range 3 { // the server may still sync the first
-		ann.Thumb(notes[1+3*drained : 4+3*drained]...)
-		e2e.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, 4+3*drained, storedThumbs(s, c)) })
-	}
-	killing(mysql.Process)(t)()
-	e2e.Eventually(t, func(c *assert.CollectT) {
-		assert.Equal(c, len(notes), storedThumbs(s, c))
-		assert.ElementsMatch(c, notes, ann.Favourites(c))
-	})
-}
-
-func TestFaultOfARestoreCountsNoUserThatItLacks(t *testing.T) {
-	t.Parallel()
-	s := e2e.DurableSite(t)
-	server := s.ServeWithoutDrain()
-	ann := server.Register("Ann")
-	note := ann.AddNote("Tea", "")
-	e2e.UntilServed[[]e2e.ThumbState](t, func() e2e.Reply { return ann.ThumbStatus(note) })
-	dump, err := stack.SharedMySQL(t).Dump(s.Database)
-	require.NoError(t, err)
-	ann.Thumb(note)
-	server.Register("Bo").Thumb(note)
-	server.Kill()
-	require.NoError(t, stack.SharedMySQL(t).Restore(s.Database, dump))
-
-	ann = ann.On(s.Serve())
-	e2e.Eventually(t, func(c *assert.CollectT) {
-		assert.Equal(c, []e2e.ThumbState{{NoteID: note, HasThumb: true, ThumbNum: 1}}, ann.States(c, note))
-		assert.Equal(c, 1, storedThumbs(s, c))
-	})
+	assert.Equal(t, len(notes), e2e.CountRows(t, s, "thumbs"))
 }

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,4 +97,56 @@ func TestFaultOfMySQLJustAfterTheFeedIsReadDropsNothingCurrent(t *testing.T) {
 	mysqlLink.cut(t)
 	reader.AwaitStore(t, "sql", false)
 	assert.Equal(t, []e2e.ThumbState{{NoteID: note, HasThumb: true, ThumbNum: 1}}, e2e.UntilServed[[]e2e.ThumbState](t, func() e2e.Reply { return fan.ThumbStatus(note) }))
+}
+
+func TestFaultOfMySQLKeepsWhatWasSeenAndRevealsNothing(t *testing.T) {
+	t.Parallel()
+	s, mysqlLink, _ := linkedSite(t, stack.SharedMySQL(t), stack.SharedDurableRedis(t))
+	server := s.LaunchMonitored()
+	server.Await("/readyz")
+	ann, bo := server.Register("Ann"), server.Register("Bo")
+	edited, hidden, secret := ann.AddNote("Tea", ""), ann.AddNote("Rye", ""), ann.AddNote("Diary", "")
+	bo.Thumb(edited, hidden)
+	ann.Thumb(secret)
+	for _, note := range []string{hidden, secret} {
+		e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": note, "isPublic": 0}))
+	}
+	require.Equal(t, []string{hidden, edited}, bo.Favourites(t))
+	e2e.Data[bool](t, ann.Post("/api/note/update", e2e.Object{"id": edited, "noteTitle": "Green tea"}))
+	time.Sleep(time.Second) // after which the instance reads its own changes back
+	e2e.Data[e2e.Object](t, bo.Get("/api/user/get/login"))
+
+	mysqlLink.cut(t)
+	server.AwaitStore(t, "sql", false)
+	page := e2e.Data[e2e.Page[e2e.Note]](t, bo.Get("/api/note/list/myfavorite"))
+	require.Len(t, page.Records, 2)
+	assert.True(t, page.Records[0].Unavailable)
+	assert.Equal(t, "Green tea", page.Records[1].NoteTitle)
+	assert.False(t, e2e.Data[bool](t, bo.Toggle(edited)))
+	assert.Equal(t, bo.ThumbStatus("neverExisted").Body, bo.ThumbStatus(secret).Body)
+}
+
+// The sleep is the promised limit of one second. A busy machine only lengthens it, so this is not flaky.
+func TestPrivacyAndSignOutReachAnotherInstanceWithinASecond(t *testing.T) {
+	t.Parallel()
+	s := e2e.DurableSite(t)
+	here, there := s.Serve(), s.Serve()
+	author, fan := here.Register("Ann"), here.Register("Bo")
+	hidden, deleted := author.AddNote("Secret plan", "Hush."), author.AddNote("Secret draft", "Hush.")
+	fan.Thumb(hidden, deleted)
+	shown := func(i *e2e.Instance) string { return fan.On(i).Get("/api/note/list/myfavorite").Body }
+	require.Equal(t, 2, strings.Count(shown(there), "Secret"))
+	e2e.Data[e2e.Object](t, author.On(there).Get("/api/user/get/login"))
+
+	e2e.Data[bool](t, author.Post("/api/note/update", e2e.Object{"id": hidden, "isPublic": 0}))
+	e2e.Data[bool](t, author.Post("/api/note/delete", e2e.Object{"id": deleted}))
+	e2e.Data[bool](t, author.Post("/api/user/logout", nil))
+	for _, i := range []*e2e.Instance{here, there} {
+		assert.NotContains(t, shown(i), "Secret")
+		assert.Empty(t, fan.On(i).States(t, hidden, deleted))
+		assert.Equal(t, http.StatusUnauthorized, author.On(i).Get("/api/user/get/login").Status)
+		if i == here {
+			time.Sleep(time.Second)
+		}
+	}
 }

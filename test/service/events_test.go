@@ -58,7 +58,7 @@ func TestOnlyACursorThatMissedPrunedEventsIsRefused(t *testing.T) {
 		require.NoError(t, server.Stop())
 
 		server, _ = serve(s, "THUMBNOTE_KEEP_EVENTS=1s")
-		e2e.Eventually(t, func(c *assert.CollectT) { assert.Zero(c, e2e.CountRows(t, s, "thumb_events")) })
+		e2e.Eventually(t, func(c *assert.CollectT) { assert.Zero(c, e2e.CountRows(c, s, "thumb_events")) })
 		require.NoError(t, server.Stop())
 
 		_, app = serve(s)

@@ -33,9 +33,6 @@ type Process struct {
 // Addr is the server's host:port.
 func (p *Process) Addr() string { return p.addr }
 
-// Dir is the folder that holds the server's data and its server.log.
-func (p *Process) Dir() string { return p.dir }
-
 // PID is the id of the running server, or 0.
 func (p *Process) PID() int {
 	p.mu.Lock()

@@ -68,9 +68,7 @@ func TestSentinelFailsOver(t *testing.T) {
 	require.EqualValues(t, 1, client.Wait(t.Context(), 1, 10*time.Second).Val())
 
 	require.NoError(t, group.Primary.Kill())
-	killed := time.Now()
 	require.Eventually(t, func() bool { return client.Set(t.Context(), "key", 1, 0).Err() == nil }, time.Minute, 50*time.Millisecond)
-	t.Log("failed over in", time.Since(killed))
 	require.Equal(t, "1", client.Get(t.Context(), "count").Val())
 }
 

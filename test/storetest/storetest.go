@@ -57,10 +57,10 @@ func (s Subject) apply(t *testing.T, c thumb.Command) thumb.Outcome {
 }
 
 func testBatchOrder(t *testing.T, s Subject) {
-	s.apply(t, command(1, "known", thumb.Off, 0)) // so that only the first of the batch misses a cache
-	_, err := s.ApplyAll(t.Context(), []thumb.Command{command(1, "new", thumb.On, 0), command(1, "known", thumb.On, 0)})
+	s.apply(t, command(2, "known", thumb.Off, 0)) // so that only the first of the batch misses a cache
+	_, err := s.ApplyAll(t.Context(), []thumb.Command{command(2, "new", thumb.On, 0), command(2, "known", thumb.On, 0)})
 	require.NoError(t, err)
-	latest := s.history(t, 1, 2)
+	latest := s.history(t, 2, 2)
 	assert.Equal(t, []thumb.NoteID{"known", "new"}, []thumb.NoteID{latest[0].Note, latest[1].Note})
 }
 

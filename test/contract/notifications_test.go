@@ -73,3 +73,45 @@ func (f fixture) markReadUpTo(t *testing.T) {
 	e2e.Data[bool](t, markRead("9999-12-31T23:59:59-12:00"))
 	f.expectUnread(author, "up to the far future")
 }
+
+func (f fixture) notifications(t *testing.T) {
+	author, ann, bo, cy := f.Register("Author"), f.Register("Ann"), f.Register("Bo"), f.Register("Cy")
+	tea, jam := author.AddNote("Tea", ""), author.AddNote("Jam", "")
+	expect := func(why string, unread int, want ...e2e.Notification) {
+		t.Helper()
+		f.drain()
+		assert.Equal(t, want, author.Notifications(t), why)
+		assert.Equal(t, len(want), e2e.Data[e2e.Page[e2e.Notification]](t, author.Get("/api/notification/list")).Total, why)
+		assert.Equal(t, unread, e2e.Data[int](t, author.Get("/api/notification/unread")), why)
+	}
+
+	author.Thumb(tea, jam)
+	expect("one's own thumbs notify nobody", 0)
+	ann.Thumb(tea)
+	expect("the first fan", 1, e2e.Notification{NoteID: tea, NoteTitle: "Tea", UserNames: []string{"Ann"}, UserCount: 1, Read: false})
+	assert.Empty(t, ann.Notifications(t))
+	e2e.Data[bool](t, ann.Post("/api/notification/read", nil))
+	expect("another user's reading", 1, e2e.Notification{NoteID: tea, NoteTitle: "Tea", UserNames: []string{"Ann"}, UserCount: 1, Read: false})
+
+	assert.True(t, e2e.Data[bool](t, author.Post("/api/notification/read", nil)))
+	ann.Unthumb(tea)
+	expect("no thumb is active", 0)
+	ann.Thumb(tea)
+	expect("the same fan, a drain later", 0, e2e.Notification{NoteID: tea, NoteTitle: "Tea", UserNames: []string{"Ann"}, UserCount: 1, Read: true})
+	ann.Unthumb(tea)
+	ann.Thumb(tea)
+	expect("the same fan, within a drain", 0, e2e.Notification{NoteID: tea, NoteTitle: "Tea", UserNames: []string{"Ann"}, UserCount: 1, Read: true})
+
+	bo.Thumb(jam, tea)
+	f.admin.Thumb(tea)
+	cy.Thumb(tea)
+	merged := e2e.Notification{NoteID: tea, NoteTitle: "Tea", UserNames: []string{"Cy", "Admin", "Bo"}, UserCount: 4, Read: false}
+	expect("new fans", 2, merged, e2e.Notification{NoteID: jam, NoteTitle: "Jam", UserNames: []string{"Bo"}, UserCount: 1, Read: false})
+	assert.Equal(t, cy.NotePage(e2e.FavouritesPath).Records[0].ThumbTime, author.NotePage("/api/notification/list").Records[0].UpdateTime)
+
+	cy.Thumb(jam)
+	author.DeleteNote(jam)
+	f.drain()
+	assert.Equal(t, []e2e.Notification{merged}, author.Notifications(t), "a note deleted before its last thumb drained")
+	expect("and after", 1, merged)
+}
