@@ -54,7 +54,7 @@ func (s *Service) Set(ctx context.Context, pair item.Pair, on bool) (Result, err
 // MaxChanges is how many SetAll takes.
 const MaxChanges = thumbs.Chunk
 
-// SetAll makes changes in their order, and answers changes[i] at i. If one is invalid, it makes none.
+// SetAll makes each user's changes in their order, and answers changes[i] at i. If one is invalid, it makes none.
 // A thumb past thumb.MaxFavourites is not given, and its result says so. After a failure some may have been made.
 func (s *Service) SetAll(ctx context.Context, changes []Change) ([]Result, error) {
 	if len(changes) > MaxChanges {

@@ -57,7 +57,8 @@ type Drainer interface {
 	// Drain returns how many changes that took.
 	Drain(ctx context.Context) (int, error)
 	// DrainFor drains ahead of the schedule if an author's notes had undrained changes at the last call of Store.States.
-	DrainFor(ctx context.Context, author thumb.UserID) error
+	// It waits for that until ctx ends, and reports no failure, since the scheduled drain does.
+	DrainFor(ctx context.Context, author thumb.UserID)
 	// Stalled reports whether acknowledged changes may be out of its reach, because a store is down.
 	Stalled() bool
 }

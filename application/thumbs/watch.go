@@ -14,6 +14,8 @@ const (
 	watchEvery = 850 * time.Millisecond
 	// watchEveryInOutage spares the database, which then answers each watch by itself.
 	watchEveryInOutage = 3 * watchEvery
+	// drainWait ends before the next Poll is due, so that a slow drain holds up no count.
+	drainWait = 700 * time.Millisecond
 	// watchPhases spreads the watches over their period. Those of one phase share their round trips.
 	watchPhases = 10
 )
@@ -96,7 +98,9 @@ func (w *Watch) PollUnread(ctx context.Context) (unread int, changed bool) {
 	if w.viewer == thumb.Anyone {
 		return 0, false
 	}
-	_ = w.service.drainer.DrainFor(ctx, w.viewer) // the scheduled drain logs a failure
+	draining, cancel := context.WithTimeout(ctx, drainWait)
+	defer cancel()
+	w.service.drainer.DrainFor(draining, w.viewer)
 	unread, err := w.service.Unread(ctx, w.viewer)
 	if err != nil || unread == w.unread {
 		return w.unread, false
@@ -109,8 +113,9 @@ func (w *Watch) PollUnread(ctx context.Context) (unread int, changed bool) {
 // outage. Those of all watches would not fit in the read cache.
 func (w *Watch) read(ctx context.Context) ([]thumb.Card, error) {
 	cards, err := w.service.cards(ctx, w.viewer, thumb.Anyone, w.notes)
-	if err == nil && len(cards) == 0 {
-		_, err = w.service.store.States(ctx, thumb.Anyone, nil) // PollUnread needs the log followed
+	if err == nil && len(cards) == 0 { // the unread count still needs the log followed, and can be stale
+		MarkIfStalled(ctx, w.service.drainer)
+		_, err = w.service.store.States(ctx, thumb.Anyone, nil)
 	}
 	activity, known := w.service.store.Activity(w.viewer)
 	w.every = watchEvery

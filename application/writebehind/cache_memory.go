@@ -20,7 +20,7 @@ const (
 	entryBytes     = 128
 	windowsPerUser = 4
 	activitySlots  = 1 << 14
-	authorSlots    = 1 << 12
+	authorBits     = 12
 )
 
 // memory is what the read cache holds. Each entry records the position that was read with
@@ -39,8 +39,13 @@ type memory struct {
 type followedLog struct {
 	Position
 	generation int64
-	authored   *[authorSlots]int64 // the last change to each author's notes; several share a slot
-	missed     int64               // the changes up to here may be to anyone's
+	authored   *[1 << authorBits]int64 // the last change to each author's notes; several share a slot
+	missed     int64                   // the changes up to here may be to anyone's
+}
+
+// authorSlot is a multiplicative hash, since the low bits of some hosts' ids are nearly always zero.
+func authorSlot(author thumb.UserID) uint64 {
+	return uint64(author) * 0x9E3779B97F4A7C15 >> (64 - authorBits)
 }
 
 // counter is a number of thumbs in one partition. Its zero value is unknown.
@@ -89,7 +94,7 @@ func (c *count) without(partitions partitionSet) int64 {
 func newMemory(partitions int) *memory {
 	logs := make([]followedLog, partitions)
 	for i := range logs {
-		logs[i].authored = new([authorSlots]int64)
+		logs[i].authored = new([1 << authorBits]int64)
 	}
 	return &memory{
 		logs:   logs,
@@ -123,7 +128,7 @@ func (m *memory) follow(partition int, tail Tail) {
 	for i, change := range changes {
 		seq := tail.After + int64(i) + 1
 		m.activity[change.User%activitySlots]++
-		log.authored[uint64(change.Author)%authorSlots] = seq
+		log.authored[authorSlot(change.Author)] = seq
 		if c := m.counts.peek(change.Note); c != nil && c.shares[partition].knownAt(seq-1) {
 			c.shares[partition].thumbs += change.Delta()
 			c.sum += change.Delta()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -40,7 +39,7 @@ type Drainer struct {
 	turn        chan struct{} // held while this process has or awaits the checkpoint's lock
 	seen        atomic.Pointer[Position]
 	epochChecks *batch.Batcher[struct{}, struct{}]
-	hurries     *batch.Batcher[Position, struct{}]
+	early       earlyStep
 }
 
 // NewDrainer returns a drainer that has seen no epoch yet.
@@ -48,12 +47,6 @@ func NewDrainer(options DrainOptions, log Log) *Drainer {
 	d := &Drainer{DrainOptions: options, log: log, turn: make(chan struct{}, 1)}
 	d.seen.Store(&Position{})
 	d.epochChecks = batch.New(batch.Unlimited, func(ctx context.Context, _, _ []struct{}) error { return d.Verify(ctx) })
-	d.hurries = batch.New(batch.Unlimited, func(ctx context.Context, goals []Position, _ []struct{}) error {
-		if !slices.ContainsFunc(goals, d.lacks) { // the batch before has reached them
-			return nil
-		}
-		return d.Step(ctx)
-	})
 	return d
 }
 
@@ -75,17 +68,6 @@ func (d *Drainer) Step(ctx context.Context) error {
 	_, err := d.step(ctx, applyChanges)
 	return err
 }
-
-// Hurry takes a step now, unless SQL is known to have a position. Calls that arrive together share it.
-func (d *Drainer) Hurry(ctx context.Context, goal Position) error {
-	if !d.lacks(goal) {
-		return nil
-	}
-	_, err := d.hurries.Do(ctx, goal)
-	return err
-}
-
-func (d *Drainer) lacks(goal Position) bool { return goal.Epoch != "" && !d.Seen().Covers(goal) }
 
 // WhileLocked drains, and then runs work while no drain can move the checkpoint.
 func (d *Drainer) WhileLocked(ctx context.Context, work func(at Position) error) error {

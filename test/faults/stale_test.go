@@ -33,7 +33,7 @@ func (u undrainedThumb) assertStaleHeader(t assert.TestingT, want string) {
 		"note/thumb/status?noteIds=" + u.note, "note/thumb/stream?noteIds=" + u.note, "note/get?id=" + u.note,
 		"note/list/page", "note/list/page?q=tea", "note/list/hot", "note/thumb/users?noteId=" + u.note, "note/thumb/stats",
 		"note/list/myfavorite", "note/list/myfavorite?q=tea", "note/list/myfavorite?order=oldest", "note/list/myfavorite?folderId=none",
-		"note/thumb/export", "notification/list", "notification/unread",
+		"note/thumb/export", "notification/list", "notification/unread", "note/thumb/stream",
 	} {
 		r := u.ann.Get("/api/" + path)
 		assert.Equal(t, http.StatusOK, r.Status, "%s: %s", path, r.Body)

@@ -1,10 +1,12 @@
 package storetest
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -54,7 +56,7 @@ func testDrainFor(t *testing.T, s Subject) {
 	drainedFor := func(user thumb.UserID) int {
 		_, err := s.States(t.Context(), thumb.Anyone, nil)
 		require.NoError(t, err)
-		require.NoError(t, s.DrainFor(t.Context(), user))
+		s.DrainFor(t.Context(), user)
 		rows, err := s.Drained.ListAfter(t.Context(), thumb.Pair{})
 		require.NoError(t, err)
 		return len(rows)
@@ -73,6 +75,16 @@ func testDrainFor(t *testing.T, s Subject) {
 	require.Equal(t, 2, drainedFor(author))
 	s.apply(t, command(3, "jam", thumb.On, 0))
 	require.Equal(t, 2, drainedFor(author), "nothing of theirs is left")
+
+	thumbAs(4)
+	drainedFor(other) // which follows the log
+	gone, leave := context.WithCancel(t.Context())
+	leave()
+	s.DrainFor(gone, author)
+	require.Eventually(t, func() bool {
+		rows, _ := s.Drained.ListAfter(t.Context(), thumb.Pair{})
+		return slices.ContainsFunc(rows, func(row thumb.Thumb) bool { return row.User == 4 })
+	}, time.Minute, 5*time.Millisecond, "the drain goes on without its caller")
 }
 
 func favouritesIn(model thumb.Snapshot, user thumb.UserID, r paging.Request) paging.Page[thumb.Favourite] {

@@ -9,7 +9,7 @@ import { returning, showSignedIn, signedIn } from "./session.js";
 import { say } from "./toast.js";
 import { words } from "./words.js";
 
-/** @typedef {{hasThumb: boolean, thumbNum: number, undo?: string}} Result */
+/** @typedef {{hasThumb: boolean, thumbNum: number, changed?: boolean, undo?: string}} Result */
 
 const form = element("#thumbs", HTMLFormElement);
 const total = document.getElementById("total");
@@ -115,8 +115,8 @@ class Thumb {
     } catch (failure) {
       if (!undo || !(failure instanceof Failure) || failure.status !== 400) throw failure;
       this.undo = undefined; // it has expired
-      await this.send(hasThumb);
-      return words.tooLate;
+      const message = await this.send(hasThumb);
+      return this.known.changed ? words.tooLate : message;
     }
   }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 
+	"github.com/thumbnote/thumbnote/application/thumbs"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -29,15 +30,16 @@ func (r *pageRequest) setThumb() error {
 func (r *pageRequest) giveThumb(id thumb.NoteID) (err error) {
 	pair, undo := thumb.Pair{User: r.user.ID, Note: id}, thumb.Undo(r.form.Get("undo"))
 	_, refused := r.thumbs.Removed(pair, undo)
+	var result thumbs.Result
 	if refused == nil {
-		_, err = r.thumbs.Restore(r, pair, undo)
+		result, err = r.thumbs.Restore(r, pair, undo)
 	} else {
-		_, err = r.thumbs.Put(r, pair, true)
+		result, err = r.thumbs.Put(r, pair, true)
 	}
 	if err != nil {
 		return err
 	}
-	if errors.Is(refused, thumb.ErrUndoExpired) {
+	if result.Changed && errors.Is(refused, thumb.ErrUndoExpired) {
 		return r.returnTo(id, didThumbAnew, nil)
 	}
 	return r.returnTo(id, didThumb, nil)

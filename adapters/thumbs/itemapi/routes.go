@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/gin-gonic/gin"
@@ -54,14 +55,15 @@ type api struct{ items *items.Service }
 // Mount adds the routes under /v1, and answers for the paths that nothing serves.
 func Mount(router *gin.Engine, gate *httpapi.Gate, service *items.Service) {
 	a, v1, keyed := api{service}, router.Group("/v1"), httpapi.Rule{}
+	deleting := httpapi.Rule{Timeout: time.Minute} // a deletion first waits for the drain
 	v1.PUT("/thumb", httpapi.JSON(gate, keyed, a.set))
 	v1.PUT("/thumbs", httpapi.JSON(gate, httpapi.Rule{MaxBody: maxBatchBody}, a.setAll))
 	v1.GET("/status", httpapi.JSON(gate, keyed, a.status))
 	v1.GET("/fans", httpapi.JSON(gate, keyed, a.fans))
 	v1.GET("/favourites", httpapi.JSON(gate, keyed, a.favourites))
 	v1.GET("/top", httpapi.JSON(gate, keyed, a.top))
-	v1.POST("/item/delete", httpapi.JSON(gate, keyed, a.deleteItem))
-	v1.POST("/user/delete", httpapi.JSON(gate, keyed, a.deleteUser))
+	v1.POST("/item/delete", httpapi.JSON(gate, deleting, a.deleteItem))
+	v1.POST("/user/delete", httpapi.JSON(gate, deleting, a.deleteUser))
 	v1.GET("/events", httpapi.JSON(gate, httpapi.Rule{Timeout: items.MaxWait + httpapi.Timeout}, a.events))
 	v1.GET("/openapi.yaml", gate.Handle(keyed, func(r *httpapi.Request) error {
 		r.Gin.Data(http.StatusOK, "application/yaml", openAPI)

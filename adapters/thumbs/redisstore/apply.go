@@ -16,19 +16,26 @@ import (
 // applied is the script's answer to one command.
 type applied struct {
 	thumb.Outcome
-	lacks      int64 // 4 if it must be sent again, plus 1 for a history and 2 for a count that was not cached
+	lacks      int64 // zero, or else sendAgain with what was not cached
 	generation int64
 	logEnd     int64
 	led        bool // its caller ran the script for others too
 }
 
+// The bits of applied.lacks. A command that lacks nothing is sent again if an earlier one of its user's is.
+const (
+	lacksHistory = 1 << iota
+	lacksCount
+	sendAgain
+)
+
 // addTo adds what the command lacked to a miss.
 func (a applied) addTo(m miss, command thumb.Command) miss {
 	m.generation = a.generation
-	if a.lacks&1 != 0 {
+	if a.lacks&lacksHistory != 0 {
 		m.users = append(m.users, command.User)
 	}
-	if a.lacks&2 != 0 {
+	if a.lacks&lacksCount != 0 {
 		m.notes = append(m.notes, command.Note)
 	}
 	return m
@@ -50,6 +57,9 @@ func (p *partition) apply(ctx context.Context, command thumb.Command) (thumb.Out
 				runtime.Gosched()
 			}
 			return result.Outcome, nil
+		}
+		if result.lacks == sendAgain {
+			continue
 		}
 		if err := p.fillAndWait(ctx, result.addTo(miss{}, command)); err != nil {
 			return thumb.Outcome{}, err

@@ -14,8 +14,8 @@ const (
 // slowDown holds back the reply to a batch while the drain is far behind (backpressure). Redis takes batches
 // faster than MySQL does, so they would otherwise delay every event, and at last fill the log for everyone.
 func (p *partition) slowDown(ctx context.Context, logEnd int64) {
-	delay := delayAt(logEnd - p.drainer.Seen().Seq)
-	if delay == 0 || p.options.OnSchedule || p.db.Checkpoints.Err() != nil { // no drain would use the time
+	delay := delayAt((logEnd - p.drainer.Seen().Seq) * int64(len(p.partitions))) // each has about an equal share
+	if delay == 0 || p.options.OnSchedule || p.db.Checkpoints.Err() != nil {     // no drain would use the time
 		return
 	}
 	select {

@@ -166,12 +166,13 @@ func (s *Store) Drain(ctx context.Context) (int, error) {
 }
 
 // DrainFor implements thumbs.Maintenance.
-func (s *Store) DrainFor(ctx context.Context, author thumb.UserID) error {
+func (s *Store) DrainFor(ctx context.Context, author thumb.UserID) {
 	if s.options.OnSchedule {
-		return nil
+		return
 	}
-	_, err := s.sum(func(p *partition) (int, error) { return 0, p.drainer.Hurry(ctx, s.LastChangeFor(p.part, author)) })
-	return err
+	for _, p := range s.partitions {
+		p.drainer.Hurry(ctx, s.LastChangeFor(p.part, author))
+	}
 }
 
 // Stalled implements thumbs.Maintenance.

@@ -1,0 +1,43 @@
+package writebehind
+
+import (
+	"context"
+	"sync"
+)
+
+// earlyStep is a step that runs ahead of the schedule. There is one at a time.
+type earlyStep struct {
+	mu   sync.Mutex
+	done chan struct{} // nil unless one is running
+}
+
+// Hurry takes a step now, unless SQL is known to have a position, and waits for it until ctx ends.
+// Callers share the step, and it goes on without them. The scheduled drain reports any failure.
+func (d *Drainer) Hurry(ctx context.Context, goal Position) {
+	for range 2 { // a step that was already running may have read the log too early
+		if goal.Epoch == "" || d.Seen().Covers(goal) {
+			return
+		}
+		select {
+		case <-d.startEarlyStep():
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (d *Drainer) startEarlyStep() (done <-chan struct{}) {
+	d.early.mu.Lock()
+	defer d.early.mu.Unlock()
+	if d.early.done == nil {
+		d.early.done = make(chan struct{})
+		go func() {
+			_ = d.Step(context.Background()) // which has its own timeout
+			d.early.mu.Lock()
+			defer d.early.mu.Unlock()
+			close(d.early.done)
+			d.early.done = nil
+		}()
+	}
+	return d.early.done
+}
