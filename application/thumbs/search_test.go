@@ -2,6 +2,7 @@ package thumbs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"testing"
@@ -94,4 +95,18 @@ func TestSearchesAreLimitedAndTakeTurns(t *testing.T) {
 			})
 		})
 	}
+}
+
+// brokenLibrary fails a search with an error of its own.
+type brokenLibrary struct{ slowLibrary }
+
+func (*brokenLibrary) Matching(context.Context, thumb.UserID, []thumb.NoteID, string) ([]thumb.NoteID, error) {
+	return nil, errors.ErrUnsupported
+}
+
+func TestAHostsOwnErrorInASearchIsNoOutage(t *testing.T) {
+	library := new(brokenLibrary)
+	_, err := NewService(library, library, nil, Repositories{}).Favourites(t.Context(), 1, "tea", paging.Request{})
+	require.ErrorIs(t, err, errors.ErrUnsupported)
+	assert.False(t, fault.Is(err, fault.Unavailable))
 }

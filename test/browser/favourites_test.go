@@ -124,7 +124,6 @@ func TestBrowserUndoKeepsPlaceDateAndFolders(t *testing.T) {
 
 func TestBrowserSaysWhenAnUndoIsTooLate(t *testing.T) {
 	t.Parallel()
-	const tooLate = "It was too late to undo, so this is a new thumb, dated today and in no folder."
 	server := serve(t)
 	ann := server.Register("Ann")
 	tea := ann.AddNote("Tea", "")
@@ -133,18 +132,20 @@ func TestBrowserSaysWhenAnUndoIsTooLate(t *testing.T) {
 	removed := thumb.Thumb{Pair: thumb.Pair{User: thumb.UserID(ann.ID), Note: thumb.NoteID(tea)}, Time: 1}
 	expired := thumb.UndoKey(key).Sign(removed, thumb.Now()-thumb.UndoTTL-1)
 	b := browse(ann)
-	age := fmt.Sprintf(`document.querySelector("[name=undo]").value = %q`, expired)
-
+	b.disableScripts()
 	ann.Thumb(tea)
-	b.visit("/?did=remove&note=" + tea + "&undo=" + ann.Remove(tea))
-	b.run(age + `; document.forms.thumbs.append(Object.assign(document.createElement("input"), {name: "on", value: "` + tea + `"})); document.forms.thumbs.submit()`)
-	b.shows("#toast span", "“Tea” is in your favourites. "+tooLate)
+	b.reload()
+	b.follow(".thumb")
+	b.run(fmt.Sprintf(`document.querySelector("[name=undo]").value = %q`, expired))
+	b.follow("#toast button")
+	b.shows("#toast span", "It was too late to undo, so “Tea” has a new thumb, dated today and in no folder.")
 
+	b = browse(ann)
 	b.run(fmt.Sprintf(`const real = fetch; window.fetch = (path, options) => real(path, {...options, body: options.body.replace(/"undo":".*"/, '"undo":%q')})`, expired))
 	b.click(".thumb")
 	b.shows("#toast span", "Removed from your favourites")
 	b.click("#toast button")
-	b.shows("#toast span", tooLate)
+	b.shows("#toast span", "It was too late to undo, so this is a new thumb, dated today and in no folder.")
 	b.showsThumb(true, 1)
 }
 

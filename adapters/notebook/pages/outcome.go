@@ -119,7 +119,7 @@ func (w words) confirmation(done outcome) markup {
 	case done.Action == didThumb:
 		return w.markup("did.thumb", done.Title)
 	case done.Action == didThumbAnew:
-		return w.markup("did.thumb", done.Title) + " " + w.markup("undo.tooLate")
+		return w.markup("did.anew", done.Title)
 	case done.Action == didRemove && done.Title == "":
 		return w.markup("favourites.removed")
 	case done.Action == didRemove:
