@@ -57,8 +57,8 @@ type Drainer interface {
 	// Drain returns how many changes that took.
 	Drain(ctx context.Context) (int, error)
 	// DrainFor drains ahead of the schedule if an author's notes had undrained changes at the last call of Store.States.
-	// It waits for that until ctx ends, and reports no failure, since the scheduled drain does.
-	DrainFor(ctx context.Context, author thumb.UserID)
+	// It waits for that until a deadline, and reports no failure, since the scheduled drain does.
+	DrainFor(author thumb.UserID, deadline time.Time)
 	// Stalled reports whether acknowledged changes may be out of its reach, because a store is down.
 	Stalled() bool
 }

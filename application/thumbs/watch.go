@@ -98,9 +98,7 @@ func (w *Watch) PollUnread(ctx context.Context) (unread int, changed bool) {
 	if w.viewer == thumb.Anyone {
 		return 0, false
 	}
-	draining, cancel := context.WithTimeout(ctx, drainWait)
-	defer cancel()
-	w.service.drainer.DrainFor(draining, w.viewer)
+	w.service.drainer.DrainFor(w.viewer, time.Now().Add(drainWait))
 	unread, err := w.service.Unread(ctx, w.viewer)
 	if err != nil || unread == w.unread {
 		return w.unread, false

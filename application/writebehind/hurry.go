@@ -16,16 +16,16 @@ type earlyStep struct {
 
 const maxEarlyRest = 500 * time.Millisecond
 
-// Hurry takes a step early, unless SQL is known to have a position, and waits for it until ctx ends.
+// Hurry takes a step early, unless SQL is known to have a position, and waits for it until a deadline.
 // Callers share the step, and it goes on without them. The scheduled drain reports any failure.
-func (d *Drainer) Hurry(ctx context.Context, goal Position) {
+func (d *Drainer) Hurry(goal Position, deadline time.Time) {
 	for range 2 { // a step that was already running may have read the log too early
 		if goal.Epoch == "" || d.Seen().Covers(goal) {
 			return
 		}
 		select {
 		case <-d.startEarlyStep():
-		case <-ctx.Done():
+		case <-time.After(time.Until(deadline)):
 			return
 		}
 	}

@@ -1,7 +1,6 @@
 package storetest
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -56,7 +55,7 @@ func testDrainFor(t *testing.T, s Subject) {
 	drainedFor := func(user thumb.UserID) int {
 		_, err := s.States(t.Context(), thumb.Anyone, nil)
 		require.NoError(t, err)
-		s.DrainFor(t.Context(), user)
+		s.DrainFor(user, time.Now().Add(time.Minute))
 		rows, err := s.Drained.ListAfter(t.Context(), thumb.Pair{})
 		require.NoError(t, err)
 		return len(rows)
@@ -78,9 +77,7 @@ func testDrainFor(t *testing.T, s Subject) {
 
 	thumbAs(4)
 	drainedFor(other) // which follows the log
-	gone, leave := context.WithCancel(t.Context())
-	leave()
-	s.DrainFor(gone, author)
+	s.DrainFor(author, time.Now())
 	require.Eventually(t, func() bool {
 		rows, _ := s.Drained.ListAfter(t.Context(), thumb.Pair{})
 		return slices.ContainsFunc(rows, func(row thumb.Thumb) bool { return row.User == 4 })

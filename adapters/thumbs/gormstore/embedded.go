@@ -158,8 +158,8 @@ func (e *Embedded) drainTo(ctx context.Context, goal writebehind.Position) (drai
 }
 
 // DrainFor implements thumbs.Maintenance.
-func (e *Embedded) DrainFor(ctx context.Context, author thumb.UserID) {
-	e.source.drainer.Hurry(ctx, e.LastChangeFor(0, author))
+func (e *Embedded) DrainFor(author thumb.UserID, deadline time.Time) {
+	e.source.drainer.Hurry(e.LastChangeFor(0, author), deadline)
 }
 
 // Stalled implements thumbs.Maintenance. A file has no outages.

@@ -166,12 +166,12 @@ func (s *Store) Drain(ctx context.Context) (int, error) {
 }
 
 // DrainFor implements thumbs.Maintenance.
-func (s *Store) DrainFor(ctx context.Context, author thumb.UserID) {
+func (s *Store) DrainFor(author thumb.UserID, deadline time.Time) {
 	if s.options.OnSchedule {
 		return
 	}
 	for _, p := range s.partitions {
-		p.drainer.Hurry(ctx, s.LastChangeFor(p.part, author))
+		p.drainer.Hurry(s.LastChangeFor(p.part, author), deadline)
 	}
 }
 
