@@ -21,13 +21,15 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 		return to
 	}
 	for name, c := range map[string]struct {
-		command func(*e2e.Site) *e2e.Site
-		killed  bool
+		command   func(*e2e.Site) *e2e.Site
+		killed    bool
+		undrained bool // it runs while the drain is held off, which a command that drains cannot
 	}{
-		"backup beside the server":   {backup, false},
-		"backup after a kill":        {backup, true},
-		"export after a kill":        {export, true},
-		"move-to-mysql after a kill": {move, true},
+		"backup beside the server":   {backup, false, true},
+		"backup after a kill":        {backup, true, false},
+		"export beside the server":   {export, false, false},
+		"export after a kill":        {export, true, false},
+		"move-to-mysql after a kill": {move, true, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -44,11 +46,12 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 				ann.Thumb(notes[2])
 				if c.killed {
 					server.Kill()
-				} else {
+				}
+				if c.undrained {
 					to = c.command(s)
 				}
 			})
-			if c.killed {
+			if !c.undrained {
 				to = c.command(s)
 			}
 			exported := to.MustRun("export")
