@@ -38,7 +38,7 @@ func (r *Request) ReadBody(rule Rule) (err error) {
 	case rule.Streams:
 		request.Body = http.MaxBytesReader(r.Gin.Writer, request.Body, limit)
 		if r.Caller.ID > 0 {
-			_ = http.NewResponseController(r.Gin.Writer).SetReadDeadline(time.Now().Add(cmp.Or(rule.Timeout, Timeout)))
+			_ = http.NewResponseController(r.Gin.Writer).SetReadDeadline(time.Now().Add(rule.timeout()))
 		}
 	case size >= 0 && size <= 4096: // the usual body, in one allocation
 		r.Body = make([]byte, size)

@@ -50,6 +50,8 @@ type Rule struct {
 	Streams bool
 }
 
+func (rule Rule) timeout() time.Duration { return cmp.Or(rule.Timeout, Timeout) }
+
 // Gate admits requests.
 type Gate struct {
 	identify Identify
@@ -83,7 +85,7 @@ func (g *Gate) Serve(c *gin.Context, rule Rule, serve func(*Request) error) (err
 	if rule.Timeout > Timeout { // the server's own limit is for ordinary replies
 		_ = http.NewResponseController(c.Writer).SetWriteDeadline(time.Now().Add(rule.Timeout + time.Minute))
 	}
-	deadline := time.Now().Add(cmp.Or(rule.Timeout, Timeout))
+	deadline := time.Now().Add(rule.timeout())
 	ctx, release := g.timers.until(c.Request.Context(), deadline)
 	defer release()
 	r.Context = ctx

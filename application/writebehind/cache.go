@@ -98,7 +98,7 @@ func (c *Cache) Activity(user thumb.UserID) (activity uint64, known bool) {
 func (c *Cache) LastChangeFor(partition int, author thumb.UserID) (at Position) {
 	c.locked(func(m *memory) {
 		log := m.logs[partition]
-		at = Position{log.Epoch, max(log.missed, log.authored[authorSlot(author)])}
+		at = Position{log.Epoch, log.authored[authorSlot(author)]}
 	})
 	return at
 }

@@ -40,7 +40,6 @@ type followedLog struct {
 	Position
 	generation int64
 	authored   *[1 << authorBits]int64 // the last change to each author's notes; several share a slot
-	missed     int64                   // the changes up to here may be to anyone's
 }
 
 // authorSlot is a multiplicative hash, since the low bits of some hosts' ids are nearly always zero.
@@ -121,8 +120,9 @@ func (m *memory) follow(partition int, tail Tail) {
 		m.pairs.clear()
 		m.windows.clear()
 		m.clears++
-		clear(log.authored[:])
-		log.missed = tail.End
+		for slot := range log.authored { // the missed changes may be to anyone's notes
+			log.authored[slot] = tail.End
+		}
 		return
 	}
 	for i, change := range changes {

@@ -110,7 +110,7 @@ func (s *Stores) draining(every time.Duration) Hook {
 		if every != Never {
 			work.Every(every, "drain", drain)
 		}
-		if every == Never || every > time.Second {
+		if drainsSeldom(every) {
 			work.Every(time.Second, "verify the log", s.redis.Verify)
 		}
 	})

@@ -45,6 +45,9 @@ type Settings struct {
 // Never turns off the drain, or events.
 const Never time.Duration = -1
 
+// drainsSeldom reports whether the drain is off, or runs less often than each second.
+func drainsSeldom(every time.Duration) bool { return every == Never || every > time.Second }
+
 func (s Settings) withDefaults() Settings {
 	s.RedisTopology = cmp.Or(s.RedisTopology, string(redisstore.Single))
 	s.DrainEvery = max(cmp.Or(s.DrainEvery, time.Second), Never)

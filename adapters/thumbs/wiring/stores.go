@@ -108,7 +108,7 @@ func (s *Stores) openFull(settings Settings, newRepos newRepositories) (err erro
 	s.redis, err = redisstore.New(redisstore.Options{
 		URL: settings.Redis, Topology: topology, Namespace: s.DB.Name(),
 		Trust: settings.TrustRedis, MaxBacklog: settings.MaxBacklog, Idle: settings.CacheIdle, Keep: keepDrained,
-		OnSchedule: settings.DrainEvery == Never || settings.DrainEvery > time.Second,
+		OnSchedule: drainsSeldom(settings.DrainEvery),
 	}, redisstore.Database{
 		Thumbs: s.repos.Thumbs, Counters: s.repos.Counters, Checkpoints: s.repos.Checkpoints,
 		Journal: s.repos.Journal, Roster: s.repos.Roster, Server: s.repos.Server,
