@@ -62,7 +62,17 @@ func (w *workload) checkEvents() {
 	}
 	assert.Equal(w.t, activeThumbs(w.t, w.db), replayed)
 	again, _ := w.servers[0].App().Events(w.t, "")
-	assert.Equal(w.t, w.feed.events, again, "a second reading gives the same events and ids")
+	assert.Equal(w.t, byPair(w.feed.events), byPair(again), "a second reading gives the same events and ids")
+}
+
+// byPair keeps only the order that is promised. A cluster's partitions commit apart, so readers may interleave them differently.
+func byPair(events []e2e.Event) map[[2]string][]e2e.Event {
+	pairs := map[[2]string][]e2e.Event{}
+	for _, event := range events {
+		pair := [2]string{event.UserID, event.ItemID}
+		pairs[pair] = append(pairs[pair], event)
+	}
+	return pairs
 }
 
 func activeThumbs(t require.TestingT, db *sql.DB) map[[2]string]bool {
