@@ -23,8 +23,10 @@ func TestBrowserKeepsAConfirmedThumbWhenRedisDies(t *testing.T) {
 	b.click(".thumb")
 	b.shows("#toast span", "Added to your favourites")
 
-	require.NoError(t, redis.Kill())
-	b.shows("#stale", stale)
+	b.movesNothing(func() {
+		require.NoError(t, redis.Kill())
+		b.shows("#stale", stale)
+	})
 	b.showsThumb(true, 1)
 	favourites := b.newTab("/list/myfavorite")
 	favourites.shows("#stale, .empty", stale+" Refresh")

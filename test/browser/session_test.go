@@ -15,8 +15,10 @@ func TestBrowserAsksToSignInWhenTheSignInEnds(t *testing.T) {
 	b := browse(ann)
 	for _, way := range []string{"#signed-out a", "#download", ".thumb"} {
 		b.visit("/list/myfavorite?order=oldest")
-		b.signOutElsewhere()
-		b.shows("#signed-out, #total, .undo", "You have been signed out, so this page may be out of date. Sign in", "2")
+		b.movesNothing(func() {
+			b.signOutElsewhere()
+			b.shows("#total, .undo, #signed-out", "2", "You have been signed out, so this page may be out of date. Sign in")
+		})
 		b.follow(way)
 		b.isAt("/login")
 		b.signIn(ann.Account, e2e.Password)

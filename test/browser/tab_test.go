@@ -222,6 +222,15 @@ func (b *tab) inView(selector string) {
 	b.awaitValue(fmt.Sprintf(`(({top}) => top >= 0 && top < innerHeight)(document.querySelector(%q).getBoundingClientRect())`, selector), "true")
 }
 
+// movesNothing checks that the page's first thumb is where it was before something happened.
+func (b *tab) movesNothing(happen func()) {
+	b.t.Helper()
+	const top = `document.querySelector(".thumb").getBoundingClientRect().top`
+	b.run("window.topBefore = " + top)
+	happen()
+	b.awaitValue(top+" - topBefore", "0")
+}
+
 func (b *tab) isAt(path string) {
 	b.t.Helper()
 	b.awaitValue("location.pathname", path)

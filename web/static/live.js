@@ -1,7 +1,8 @@
 // Listens for changes of the page's counts and of the unread badge.
 
-import { element, make } from "./dom.js";
+import { make } from "./dom.js";
 import { showSignedIn, user } from "./session.js";
+import { pin } from "./toast.js";
 import { takeTurns } from "./turns.js";
 import { words } from "./words.js";
 
@@ -78,8 +79,8 @@ export function listen(notes, onState) {
  * @param {boolean} stale
  */
 function showStale(stale) {
-  if (!stale) document.querySelector("#stale.live")?.remove();
-  else if (!document.getElementById("stale")) element("main", HTMLElement).prepend(make("p", { class: "notice live", id: "stale", role: "status" }, words.stale));
+  if (!stale) document.querySelector(".floating #stale")?.remove();
+  else if (!document.getElementById("stale")) pin(make("p", { class: "notice", id: "stale", role: "status" }, words.stale));
 }
 
 /** @param {number} unread */

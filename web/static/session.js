@@ -1,6 +1,7 @@
 // Who the page was made for, the way back to it, and the notice that they have been signed out.
 
 import { element, make } from "./dom.js";
+import { pin } from "./toast.js";
 import { words } from "./words.js";
 
 /** The user's id, or undefined on a page for a visitor. */
@@ -24,6 +25,6 @@ export function showSignedIn(known) {
   } else if (signedIn()) {
     // An editor must stay open, since it holds unsaved text.
     const link = make("a", document.getElementById("editor") ? { href: "/login", target: "_blank" } : { href: returning("/login") }, words.login);
-    element("main", HTMLElement).prepend(make("p", { class: "notice", id: "signed-out", role: "alert" }, words.signedOut, " ", link));
+    pin(make("p", { class: "notice", id: "signed-out", role: "alert" }, words.signedOut, " ", link));
   }
 }

@@ -15,6 +15,12 @@ export function say(parts, bad = false) {
   hideAfter(bad || toast.querySelector("a, button") ? 10_000 : 4000);
 }
 
+/**
+ * Shows a notice until it is removed. It floats, so that nothing moves under the pointer when it comes or goes.
+ * @param {HTMLElement} notice
+ */
+export const pin = (notice) => toast.before(notice);
+
 /** @param {number} ms */
 function hideAfter(ms) {
   clearTimeout(timer);
