@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/thumbnote/thumbnote/application/writebehind"
+	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -76,7 +77,7 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 			chunk[i] = commands[places[i]]
 		}
 		results := make([]applied, len(chunk))
-		if _, err := writebehind.InEpoch(ctx, p.drainer, func() (struct{}, error) { return struct{}{}, p.runCommands(ctx, chunk, results) }); err != nil {
+		if err := p.runBatch(ctx, chunk, results); err != nil {
 			return err
 		}
 		logEnd = results[0].logEnd
@@ -96,6 +97,14 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 	}
 	p.slowDown(ctx, logEnd)
 	return nil
+}
+
+// runBatch is runCommands for one caller's batch, in its turn.
+func (p *partition) runBatch(ctx context.Context, commands []thumb.Command, results []applied) error {
+	return fault.Down("Redis", p.batches.Run(ctx, func() error {
+		_, err := writebehind.InEpoch(ctx, p.drainer, func() (struct{}, error) { return struct{}{}, p.runCommands(ctx, commands, results) })
+		return err
+	}))
 }
 
 var actionCodes = [...]any{thumb.Off: "-", thumb.On: "+", thumb.Toggle: "~", thumb.Retract: nil}

@@ -118,7 +118,6 @@ func (p *partition) compare(ctx context.Context, e entries, held *writebehind.Po
 	if err == nil && held != nil {
 		err = p.addLog(ctx, held.Seq, reply[0], sizes, counts)
 	}
-	const notCached = -1
 	for i, user := range e.users {
 		if cached := reply[1+i]; cached != notCached && cached != sizes[user] {
 			differ.users = append(differ.users, user)

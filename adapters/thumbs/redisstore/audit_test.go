@@ -55,7 +55,6 @@ func TestTheAuditMendsAnEditByHand(t *testing.T) {
 		"a negative count":   func(i instance) { i.redis("HSET", i.key("counts"), "tea", -7) },
 		"a count of letters": func(i instance) { i.redis("HSET", i.key("counts"), "tea", "many") },
 		"a history":          func(i instance) { i.redis("HDEL", i.key("history:1"), "tea") },
-		"an index":           func(i instance) { i.redis("DEL", i.key("index:1")) },
 		"a stored count":     func(i instance) { i.sql("UPDATE thumb_counts SET thumb_num = 99") },
 	} {
 		t.Run(name, func(t *testing.T) {

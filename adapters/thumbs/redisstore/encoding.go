@@ -8,6 +8,12 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
+// What scripts return in place of a size or a count.
+const (
+	notCached  = -1
+	notIndexed = -2
+)
+
 func timeText(t thumb.Time) string { return string(writebehind.AppendTime(make([]byte, 0, 24), t)) }
 
 // nextWord takes the first word off a script's reply.
@@ -16,13 +22,13 @@ func nextWord(words *string) (word string) {
 	return word
 }
 
-// nextCount takes a count off it, which is -1 for a miss.
+// nextCount takes a count off it, which may be notCached.
 func nextCount(words *string) int64 {
 	count, err := strconv.Atoi(nextWord(words))
 	if err != nil {
-		return -1
+		return notCached
 	}
-	return int64(max(count, -1))
+	return int64(max(count, notCached))
 }
 
 // number reads a number that a script wrote.

@@ -44,12 +44,7 @@ func TestASlowFillNeverLandsOnNewerState(t *testing.T) {
 func TestALargeHistoryIsUnseenUntilWhole(t *testing.T) {
 	const size = largeHistory + 2*rowsPerScript + 1
 	loader, other := openTwo(t)
-	commands := make([]thumb.Command, size)
-	for i := range commands {
-		commands[i] = command(1, thumb.NoteID(fmt.Sprint("n", i)), thumb.On)
-	}
-	_, err := other.ApplyAll(t.Context(), commands)
-	require.NoError(t, err)
+	notes := other.thumbMany(1, size)
 	other.drain()
 	other.evict()
 
@@ -66,7 +61,7 @@ func TestALargeHistoryIsUnseenUntilWhole(t *testing.T) {
 	assert.Equal(t, size, loader.total(1), "MySQL answers meanwhile")
 
 	// This thumb is in the piece that is held up, which must not bring it back.
-	taken := commands[3*rowsPerScript].Note
+	taken := notes[3*rowsPerScript]
 	assert.Equal(t, off(0), other.must(1, taken, thumb.Toggle))
 	close(resume)
 	require.NoError(t, <-resumed)
@@ -110,4 +105,32 @@ func TestOnlyTheLogOutlastsARestart(t *testing.T) {
 	i.connect()
 	assert.Equal(t, int64(0), i.redis("EXISTS", i.key("history:1"), i.key("index:1"), i.key("users")).Val())
 	assert.Equal(t, 2, i.total(1))
+}
+
+func TestALargeHistoryIsIndexedOnceLoaded(t *testing.T) {
+	i := open(t, newOptions())
+	i.thumbMany(1, largeHistory)
+	i.drain()
+	i.evict()
+	assert.Equal(t, on(1), i.state(1, "n0"))
+	eventually(t, func(c *assert.CollectT) {
+		assert.Equal(c, int64(largeHistory), i.redis("ZCARD", i.key("index:1")).Val())
+	})
+}
+
+func TestALongHistoryIsAHashTable(t *testing.T) {
+	i := open(t, newOptions())
+	areHashTables := func() (are []bool) {
+		for user, size := range []int{127, 128} {
+			assert.Equal(t, size, i.total(thumb.UserID(user+1)))
+			are = append(are, i.redis("OBJECT", "ENCODING", i.key(fmt.Sprint("history:", user+1))).Val() == "hashtable")
+		}
+		return are
+	}
+	i.thumbMany(1, 127)
+	i.thumbMany(2, 128)
+	assert.Equal(t, []bool{false, true}, areHashTables())
+	i.drain()
+	i.evict()
+	assert.Equal(t, []bool{false, true}, areHashTables(), "after a fill")
 }

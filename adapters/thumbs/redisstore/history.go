@@ -20,6 +20,8 @@ type pageFound struct {
 	page paging.Page[thumb.Favourite]
 	at   writebehind.Position
 	miss *miss
+	// indexing means that there is no page yet. MySQL cannot stand in, since it may lack some of a cached history.
+	indexing bool
 }
 
 func (f pageFound) missed() *miss { return f.miss }
@@ -27,7 +29,7 @@ func (f pageFound) missed() *miss { return f.miss }
 // History implements writebehind.Source.
 func (s source) History(ctx context.Context, user thumb.UserID, r paging.Request) (paging.Page[thumb.Favourite], writebehind.Position, error) {
 	p := s.of(user)
-	found, answered, err := readThrough(ctx, p, func() (pageFound, error) { return p.pages.Do(ctx, pageAsked{user, r}) })
+	found, answered, err := readThrough(ctx, p, func() (pageFound, error) { return p.page(ctx, pageAsked{user, r}) })
 	if err != nil || answered && found.miss == nil {
 		return found.page, found.at, err
 	}
@@ -35,14 +37,25 @@ func (s source) History(ctx context.Context, user thumb.UserID, r paging.Request
 	return page, writebehind.Position{}, err
 }
 
+// page asks until the history's index is whole. Each try takes it a step further.
+func (p *partition) page(ctx context.Context, asked pageAsked) (pageFound, error) {
+	for {
+		found, err := p.pages.Do(ctx, asked)
+		if err != nil || !found.indexing {
+			return found, err
+		}
+	}
+}
+
 func (p *partition) runPages(ctx context.Context, asked []pageAsked, results []pageFound) error {
 	n := len(asked)
-	c := p.newCall(n, 3*n)
+	c := p.newCall(2*n, 1+3*n)
+	c.add(rowsPerScript)
 	c.args = c.args[:cap(c.args)]
-	users, limits, starts := c.args[1:], c.args[1+n:], c.args[1+2*n:]
+	users, limits, starts := c.args[2:], c.args[2+n:], c.args[2+2*n:]
 	for i, a := range asked {
 		user := a.user.String()
-		c.keys = append(c.keys, p.indexKey(user))
+		c.keys = append(c.keys, p.historyKey(user), p.indexKey(user))
 		users[i], limits[i], starts[i] = user, -a.request.Limit(), a.request.Skip
 		if a.request.Ascending {
 			limits[i] = a.request.Limit()
@@ -61,8 +74,11 @@ func (p *partition) runPages(ctx context.Context, asked []pageAsked, results []p
 
 func (a pageAsked) parse(generation, members string) (pageFound, error) {
 	total := int(number(nextWord(&members)))
-	if total < 0 {
+	switch total {
+	case notCached:
 		return pageFound{miss: miss{users: []thumb.UserID{a.user}}.inGeneration(generation)}, nil
+	case notIndexed:
+		return pageFound{indexing: true}, nil
 	}
 	favourites := make([]thumb.Favourite, 0, min(total, a.request.Limit()))
 	for members != "" {

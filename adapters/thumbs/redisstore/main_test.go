@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -100,6 +101,18 @@ func (i instance) must(user thumb.UserID, note thumb.NoteID, action thumb.Action
 	outcome, err := i.Apply(i.t.Context(), command(user, note, action))
 	require.NoError(i.t, err)
 	return outcome.State
+}
+
+// thumbMany gives a user's thumbs to the notes n0, n1 and so on, in that order.
+func (i instance) thumbMany(user thumb.UserID, count int) []thumb.NoteID {
+	notes, commands := make([]thumb.NoteID, count), make([]thumb.Command, count)
+	for n := range notes {
+		notes[n] = thumb.NoteID(fmt.Sprint("n", n))
+		commands[n] = command(user, notes[n], thumb.On)
+	}
+	_, err := i.ApplyAll(i.t.Context(), commands)
+	require.NoError(i.t, err)
+	return notes
 }
 
 func (i instance) state(user thumb.UserID, note thumb.NoteID) thumb.State {

@@ -19,6 +19,8 @@ const (
 	// callsPerScript keeps one script short, since Redis does nothing else meanwhile.
 	callsPerScript  = 256
 	changesPerDrain = 50_000
+	// batchesAtOnce keeps Redis busy. More would only queue there, ahead of single thumbs, reads and the drain.
+	batchesAtOnce = 4
 	// readTimeout leaves a read the time to fall back on MySQL.
 	readTimeout = time.Second
 	// writeTimeout is well within the lifetime of a call's token.
@@ -44,6 +46,7 @@ type partition struct {
 	rehearsed  time.Time // only the probe touches it
 
 	commands *batch.Batcher[thumb.Command, applied]
+	batches  batch.Semaphore
 	lookups  *batch.Batcher[lookup, lookupResult]
 	pages    *batch.Batcher[pageAsked, pageFound]
 	fills    *batch.Batcher[miss, []<-chan struct{}]
@@ -58,6 +61,7 @@ func newPartition(s *Store, part int, tag string) *partition {
 	}
 	p.durability.Store(unknownDurability)
 	p.commands = batch.NewOnce(callsPerScript, p.runCommands)
+	p.batches = make(batch.Semaphore, batchesAtOnce)
 	p.lookups = batch.New(callsPerScript/4, p.runLookups)
 	p.pages = batch.New(callsPerScript/4, p.runPages)
 	p.fills = batch.New(callsPerScript, p.runFills)

@@ -41,11 +41,13 @@ for i = 1, n do
     local since, sign, flags = #action > 1 and action or whole(clock), nil, nil
     local retracts = #action == 17
     if action ~= '-' and not retracts and call('HSETNX', history, note, since) == 1 then
-      if call('HLEN', history) > limit then
+      local size = call('HLEN', history)
+      if size == LONG_HISTORY then makeHashTable(history) end
+      if size > limit then
         call('HDEL', history, note)
         flags = 4
       else
-        call('ZADD', index, '0', since .. note)
+        if call('EXISTS', index) == 1 then call('ZADD', index, '0', since .. note) end -- history.lua makes it
         sign, flags, count = '+', 3, count + 1
       end
     elseif action == '-' or action == '~' or retracts then

@@ -10,11 +10,11 @@ for i = 1, users do
   local history, index, stamp = KEYS[4 + 2 * i], KEYS[5 + 2 * i], call('HGET', usersKey, ARGV[i + 1])
   reply[i + 1] = -1
   if isLive(stamp) then
-    local size = call('HLEN', history)
-    reply[i + 1] = size == call('ZCARD', index) and size or -2
+    reply[i + 1] = call('HLEN', history)
   elseif stamp ~= 'loading ' .. generation then
     call('UNLINK', history, index)
     call('HDEL', usersKey, ARGV[i + 1])
+    call('HDEL', metaKey, 'indexing:' .. ARGV[i + 1])
   end
 end
 for i = users + 2, #ARGV do

@@ -42,14 +42,8 @@ if #stale > 0 then call('UNLINK', unpack(stale)) end
 
 for n, i in ipairs(missing) do
   local first, last = starts[i] + 3, (starts[i + 1] or at) - 1
-  if first < last then
-    local members = {}
-    for j = first, last, 2 do
-      members[j - first + 1], members[j - first + 2] = '0', ARGV[j + 1] .. ARGV[j]
-    end
-    call('HSET', KEYS[4 + 2 * i], unpack(ARGV, first, last))
-    call('ZADD', KEYS[5 + 2 * i], unpack(members))
-  end
+  if first < last then call('HSET', KEYS[4 + 2 * i], unpack(ARGV, first, last)) end
+  if tonumber(ARGV[first - 1]) >= LONG_HISTORY then makeHashTable(KEYS[4 + 2 * i]) end
   if ARGV[first - 2] == '1' then fields[2 * n] = generation end
 end
 call('HSET', usersKey, unpack(fields))

@@ -72,5 +72,6 @@ if open then
 else
   save('lineage', closedFor(successor, finish))
 end
+-- One long text goes out faster than many short ones, between which a busy Redis serves other clients.
 return {open and 'open' or 'closed', meta[1] or '', whole(finish), whole(last), table.concat(changes, '\n'),
   checkpoint < (tonumber(recheck) or 0) and 'recheck' or ''}

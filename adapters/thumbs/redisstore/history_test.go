@@ -1,0 +1,78 @@
+package redisstore
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/thumbnote/thumbnote/domain/paging"
+	"github.com/thumbnote/thumbnote/domain/thumb"
+)
+
+// oldestFirst lists all of a user's notes.
+func (i instance) oldestFirst(user thumb.UserID) (notes []thumb.NoteID) {
+	page, err := i.History(i.t.Context(), user, paging.Request{Size: 10 * rowsPerScript, Ascending: true})
+	require.NoError(i.t, err)
+	for _, favourite := range page.Records {
+		notes = append(notes, favourite.Thumb.Note)
+	}
+	assert.Len(i.t, notes, page.Total)
+	return notes
+}
+
+func TestAnIndexIsMadeWhenItIsFirstRead(t *testing.T) {
+	i := open(t, newOptions())
+	indexed := func() any { return i.redis("ZCARD", i.key("index:1")).Val() }
+	i.thumbMany(1, 2)
+	assert.Zero(t, indexed())
+	assert.Equal(t, []thumb.NoteID{"n0", "n1"}, i.oldestFirst(1))
+	i.must(1, "tea", thumb.On)
+	assert.Equal(t, int64(3), indexed(), "from then on it is kept up")
+}
+
+func TestAnIndexMissesNothingThatChangesBetweenItsSteps(t *testing.T) {
+	for seed := range uint64(3) {
+		reader, writer := openTwo(t)
+		random, want, steps := rand.New(rand.NewPCG(seed, 0)), writer.thumbMany(1, 4*rowsPerScript), 0
+		for skip := range int32(20) {
+			reader.intercept(historyScript, skip, func(send func() error) error {
+				steps++
+				for range 30 {
+					note := thumb.NoteID(fmt.Sprint("n", random.IntN(8*rowsPerScript)))
+					want = slices.DeleteFunc(want, func(n thumb.NoteID) bool { return n == note })
+					if writer.must(1, note, thumb.Toggle).On {
+						want = append(want, note)
+					}
+				}
+				return send()
+			})
+		}
+		got := reader.oldestFirst(1)
+		assert.Equal(t, want, got, "seed %d", seed)
+		assert.Greater(t, steps, 2)
+		assert.Equal(t, int64(0), reader.redis("HEXISTS", reader.key("meta"), "indexing:1").Val())
+	}
+}
+
+func TestAnIndexThatWasEditedByHandIsMadeAgain(t *testing.T) {
+	i := open(t, newOptions())
+	want := i.thumbMany(1, 3)
+	for _, edit := range [][]any{{"DEL", i.key("index:1")}, {"ZPOPMIN", i.key("index:1")}, {"ZADD", i.key("index:1"), 0, "nonsense"}} {
+		i.redis(edit...)
+		assert.Equal(t, want, i.oldestFirst(1), edit[0])
+	}
+}
+
+func TestWithNoMemoryForAnIndexMySQLAnswers(t *testing.T) {
+	options := newOptions()
+	options.URL, options.Trust = ownRedis(t).URL(), false
+	i := open(t, options)
+	want := i.thumbMany(1, 3)
+	i.redis("CONFIG", "SET", "maxmemory", 1)
+	assert.Equal(t, want, i.oldestFirst(1))
+	assert.Zero(t, i.redis("EXISTS", i.key("index:1")).Val())
+}
