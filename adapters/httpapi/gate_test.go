@@ -2,6 +2,7 @@ package httpapi_test
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -36,4 +37,20 @@ func TestARouteKeepsTheHostsValuesButNotTheClientsCancellation(t *testing.T) {
 		route(c)
 		assert.Equal(t, `{"code":0,"data":[],"message":"ok"}`, reply.Body.String())
 	}
+}
+
+func TestAStreamedBodyHasTheUsualTimeout(t *testing.T) {
+	const size = 200_000 // more than arrives with the header
+	gate, err := httpapi.NewGate(func(context.Context, *gin.Context) (thumb.Caller, error) { return thumb.Caller{ID: 1}, nil }, nil)
+	require.NoError(t, err)
+	router := gin.New()
+	router.POST("/", httpapi.JSON(gate, httpapi.Rule{Streams: true}, func(r *httpapi.Request) (int64, error) {
+		return io.Copy(io.Discard, r.Gin.Request.Body)
+	}))
+	server := httptest.NewServer(router)
+	defer server.Close()
+	reply, err := server.Client().Post(server.URL, "text/plain", strings.NewReader(strings.Repeat("a", size)))
+	require.NoError(t, err)
+	defer reply.Body.Close()
+	assert.Equal(t, http.StatusOK, reply.StatusCode)
 }

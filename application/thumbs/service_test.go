@@ -1,6 +1,7 @@
 package thumbs_test
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
@@ -174,4 +175,24 @@ func TestOnlyUsersOwnRequestsAreThrottled(t *testing.T) {
 	assert.True(t, fault.Is(err, fault.TooFast), err)
 	assert.EqualValues(t, 1, f.count("tea"))
 	f.thumb(bo, "tea")
+}
+
+// fanRecorder notes whose thumbs a store is asked about.
+type fanRecorder struct {
+	thumbs.Store
+	fans []thumb.UserID
+}
+
+func (r *fanRecorder) States(ctx context.Context, user thumb.UserID, notes []thumb.NoteID) ([]thumb.State, error) {
+	r.fans = append(r.fans, user)
+	return r.Store.States(ctx, user, notes)
+}
+
+// The operator's id is negative, and so in no partition of a cluster.
+func TestTheStoreIsNeverAskedForTheOperatorsThumbs(t *testing.T) {
+	store, repos := openStore(t)
+	recorder, private := &fanRecorder{Store: store}, &host{notes: map[thumb.NoteID]*thumb.Note{"tea": {ID: "tea", Author: ann}}}
+	_, err := thumbs.NewService(private, recorder, store, repos.ForService(store)).Card(t.Context(), thumb.Operator, "tea")
+	require.NoError(t, err)
+	assert.Equal(t, []thumb.UserID{thumb.Anyone}, recorder.fans)
 }

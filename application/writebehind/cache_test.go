@@ -209,3 +209,22 @@ func TestTheCacheKeepsToItsBytes(t *testing.T) {
 	assert.Less(t, most, countBytes+pairBytes+windowBytes)
 	assert.NotNil(t, m.counts.peek(thumb.NoteID(fmt.Sprintf("%064d", 119_999))), "the latest entries stay")
 }
+
+func TestAChangeHurriesTheDrainOnlyForItsAuthor(t *testing.T) {
+	const stride = 1 << 22 // as in Snowflake ids, whose low bits are mostly zero
+	source := newModelSource(1)
+	cache := NewCache(source, 1, func() {})
+	follow := func() {
+		_, err := cache.States(t.Context(), thumb.Anyone, nil)
+		require.NoError(t, err)
+	}
+	follow()
+	command := give(1, "tea", 1)
+	command.Author = stride
+	source.apply(command)
+	follow()
+	assert.EqualValues(t, 1, cache.LastChangeFor(0, stride).Seq)
+	for author := thumb.UserID(2); author < 100; author++ {
+		assert.Zero(t, cache.LastChangeFor(0, author*stride).Seq, author)
+	}
+}

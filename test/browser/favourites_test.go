@@ -135,9 +135,15 @@ func TestBrowserSaysWhenAnUndoIsTooLate(t *testing.T) {
 	b.disableScripts()
 	ann.Thumb(tea)
 	b.reload()
-	b.follow(".thumb")
-	b.run(fmt.Sprintf(`document.querySelector("[name=undo]").value = %q`, expired))
-	b.follow("#toast button")
+	undoLate := func(meanwhile ...string) {
+		b.follow(".thumb")
+		b.run(fmt.Sprintf(`document.querySelector("[name=undo]").value = %q`, expired))
+		ann.Thumb(meanwhile...)
+		b.follow("#toast button")
+	}
+	undoLate(tea) // so that the undo makes no thumb
+	b.shows("#toast span", "“Tea” is in your favourites.")
+	undoLate()
 	b.shows("#toast span", "It was too late to undo, so “Tea” has a new thumb, dated today and in no folder.")
 
 	b = browse(ann)

@@ -161,3 +161,17 @@ func TestPicturesCountAgainstTheQuotaUntilTheyAreSwept(t *testing.T) {
 		assert.Equal(t, 3, e2e.CountRows(t, s, "picture_parts"))
 	})
 }
+
+func TestAPictureThatCannotBeReadGetsAnErrorsHeaders(t *testing.T) {
+	t.Parallel()
+	server := e2e.EmbeddedSite(t).Serve()
+	ann := server.Register("Ann")
+	url := ann.AddPicture(e2e.PNG(1, 1))
+	_, err := server.DB().Exec("DELETE FROM picture_parts") // as if it were swept just after it was found
+	require.NoError(t, err)
+	failed := ann.Get(url)
+	assert.Equal(t, http.StatusNotFound, failed.Status, failed.Body)
+	assert.Contains(t, failed.Header.Get("Content-Type"), "application/json")
+	assert.NotEmpty(t, failed.Header.Get("X-Request-Id"))
+	assert.Empty(t, failed.Header.Get("ETag"))
+}

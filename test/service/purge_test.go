@@ -3,9 +3,12 @@ package service
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/e2e"
 )
@@ -64,4 +67,17 @@ func TestADeletedUsersIDIsErasedUntilTheyReturn(t *testing.T) {
 		e2e.Drain(t, app.Client)
 		assert.Equal(t, []string{"ann"}, list(t, app, "fans", "kind", "post", "itemId", "tea"))
 	})
+}
+
+func TestADeletionOutwaitsASlowDrain(t *testing.T) {
+	t.Parallel()
+	s := e2e.DurableSite(t)
+	_, app := serve(s)
+	give(app, crowd("tea", 5)...)
+	drain, err := s.DB().Begin()
+	require.NoError(t, err)
+	_, err = drain.Exec("SELECT seq FROM thumb_checkpoints FOR UPDATE")
+	require.NoError(t, err)
+	time.AfterFunc(httpapi.Timeout+time.Second/2, func() { _ = drain.Rollback() })
+	assert.True(t, e2e.Data[bool](t, app.DeleteItem("post", "tea")))
 }
