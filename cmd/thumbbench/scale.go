@@ -117,13 +117,14 @@ func lastCursor(product server) string {
 	return "&cursor=" + url.QueryEscape(ask[page](product, favourites(collector, "&current="+strconv.Itoa(pages-1))).NextCursor)
 }
 
-// coldUser empties Redis, and times the collector's first thumb, which needs their whole history.
+// coldUser empties Redis, and times the collector's first thumb, which needs their whole history,
+// and then their first page, which needs its index.
 func (s *site) coldUser(product server) {
 	const measure = "First thumb of a cold user with 100,000 favourites"
 	if !s.wants(measure) {
 		return
 	}
-	runs, slowest := make([]time.Duration, s.Rounds), time.Duration(0)
+	runs, pages, slowest := make([]time.Duration, s.Rounds), make([]time.Duration, s.Rounds), time.Duration(0)
 	for i := range runs {
 		persist(product)
 		check(s.redis.FlushAllAsync(s.ctx).Err())
@@ -131,19 +132,21 @@ func (s *site) coldUser(product server) {
 		toggle(casual, 2).send(product)
 		check(s.redis.Do(s.ctx, "SLOWLOG", "RESET").Err())
 		runs[i] = timed(func() { toggle(collector, 2).send(product) })
+		pages[i] = timed(func() { favourites(collector, "").send(product) })
 		for _, slow := range must(s.redis.SlowLogGet(s.ctx, 10000).Result()) {
 			slowest = max(slowest, slow.Duration)
 		}
 	}
 	s.report.fact(measure, "1 s; no Redis command over 20 ms",
-		fmt.Sprintf("%s; slowest command %s", brief(median(runs, time.Duration.Seconds)), brief(slowest)))
-	s.report.fact("Redis memory for each cached thumb", "", fmt.Sprintf("%d bytes in a history of 100,000; %d in one of 100",
+		fmt.Sprintf("%s, and a page right after it %s; slowest command %s", brief(median(runs, time.Duration.Seconds)), brief(median(pages, time.Duration.Seconds)), brief(slowest)))
+	s.report.fact("Redis memory for each cached thumb, with its index", "", fmt.Sprintf("%d bytes in a history of 100,000; %d in one of 100",
 		s.historyBytes(product, collector), s.historyBytes(product, casual)))
 }
 
 func (s *site) historyBytes(product server, user int) (each int64) {
+	total := ask[struct{ Total int64 }](product, favourites(user, "")).Total // which makes the index
 	for _, kind := range []string{"history", "index"} {
 		each += must(s.redis.MemoryUsage(s.ctx, fmt.Sprintf("bench:{all}:%s:%d", kind, user), 0).Result())
 	}
-	return each / ask[struct{ Total int64 }](product, favourites(user, "")).Total
+	return each / total
 }

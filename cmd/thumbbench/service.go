@@ -9,8 +9,10 @@ import (
 
 const thumbsPerBatch = 100
 
+func uuid(user int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", user) }
+
 func change(user, note int) string {
-	return fmt.Sprintf(`{"kind":"post","itemId":"%s","userId":"00000000-0000-4000-8000-%012d","hasThumb":true}`, noteID(note), user)
+	return fmt.Sprintf(`{"kind":"post","itemId":"%s","userId":"%s","hasThumb":true}`, noteID(note), uuid(user))
 }
 
 func serviceThumbs(p picker) request {
@@ -41,7 +43,12 @@ func (b *bench) service() {
 		}
 		if measure := "Thumbs in batches of 100, drained"; s.redis != nil && b.wants(measure) {
 			var slowest time.Duration
-			s.compare(measure, 3, connections, s.countingChanges(service, &slowest).doing(batches), notebook.scriptBaseline().doing(spreadThumbs))
+			batched, script := s.countingChanges(service, &slowest).doing(batches), notebook.scriptBaseline().doing(spreadThumbs)
+			s.compare(measure, 3, connections, batched, script)
+			for user := range small.signedIn { // from now on Redis keeps an index for each
+				request{"GET", "/v1/favourites?kind=post&userId=" + uuid(user+1), keyHolder, ""}.send(service.server)
+			}
+			s.compare(measure+", by users who browse", 0, connections, batched, script)
 			s.report.fact("Backlog gone after the slowest run, batches", "3 s", brief(slowest))
 		}
 		if b.wants(surveyMeasure) {
@@ -94,7 +101,7 @@ func (s *site) surveyService(service server) {
 	for i := range ids {
 		ids[i] = noteID(i + 1)
 	}
-	names := strings.NewReplacer("HUNDRED", strings.Join(ids, ","), "ITEM", ids[0], "USER", fmt.Sprintf("00000000-0000-4000-8000-%012d", ordinary))
+	names := strings.NewReplacer("HUNDRED", strings.Join(ids, ","), "ITEM", ids[0], "USER", uuid(ordinary))
 	for _, path := range []string{
 		"/v1/status?kind=post&itemIds=HUNDRED&userId=USER", "/v1/status?kind=post&itemIds=HUNDRED&fans=3", "/v1/fans?kind=post&itemId=ITEM",
 		"/v1/favourites?kind=post&userId=USER", "/v1/top?kind=post&days=7", "/v1/events",
