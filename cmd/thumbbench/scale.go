@@ -117,14 +117,13 @@ func lastCursor(product server) string {
 	return "&cursor=" + url.QueryEscape(ask[page](product, favourites(collector, "&current="+strconv.Itoa(pages-1))).NextCursor)
 }
 
-// coldUser empties Redis, and times the collector's first thumb, which needs their whole history,
-// and then their first page, which needs its index.
+// coldUser empties Redis, and times the collector's first thumb, which needs their whole history.
 func (s *site) coldUser(product server) {
 	const measure = "First thumb of a cold user with 100,000 favourites"
 	if !s.wants(measure) {
 		return
 	}
-	runs, pages, slowest := make([]time.Duration, s.Rounds), make([]time.Duration, s.Rounds), time.Duration(0)
+	runs, slowest := make([]time.Duration, s.Rounds), time.Duration(0)
 	for i := range runs {
 		persist(product)
 		check(s.redis.FlushAllAsync(s.ctx).Err())
@@ -132,13 +131,12 @@ func (s *site) coldUser(product server) {
 		toggle(casual, 2).send(product)
 		check(s.redis.Do(s.ctx, "SLOWLOG", "RESET").Err())
 		runs[i] = timed(func() { toggle(collector, 2).send(product) })
-		pages[i] = timed(func() { favourites(collector, "").send(product) })
 		for _, slow := range must(s.redis.SlowLogGet(s.ctx, 10000).Result()) {
 			slowest = max(slowest, slow.Duration)
 		}
 	}
 	s.report.fact(measure, "1 s; no Redis command over 20 ms",
-		fmt.Sprintf("%s, and a page right after it %s; slowest command %s", brief(median(runs, time.Duration.Seconds)), brief(median(pages, time.Duration.Seconds)), brief(slowest)))
+		fmt.Sprintf("%s; slowest command %s", brief(median(runs, time.Duration.Seconds)), brief(slowest)))
 	s.report.fact("Redis memory for each cached thumb, with its index", "", fmt.Sprintf("%d bytes in a history of 100,000; %d in one of 100",
 		s.historyBytes(product, collector), s.historyBytes(product, casual)))
 }

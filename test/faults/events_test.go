@@ -1,9 +1,11 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"net/http"
+	"slices"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -62,17 +64,15 @@ func (w *workload) checkEvents() {
 	}
 	assert.Equal(w.t, activeThumbs(w.t, w.db), replayed)
 	again, _ := w.servers[0].App().Events(w.t, "")
-	assert.Equal(w.t, byPair(w.feed.events), byPair(again), "a second reading gives the same events and ids")
-}
-
-// byPair keeps only the order that is promised. A cluster's partitions commit apart, so readers may interleave them differently.
-func byPair(events []e2e.Event) map[[2]string][]e2e.Event {
-	pairs := map[[2]string][]e2e.Event{}
-	for _, event := range events {
-		pair := [2]string{event.UserID, event.ItemID}
-		pairs[pair] = append(pairs[pair], event)
+	read := slices.Clone(w.feed.events)
+	if w.partitioned { // partitions commit apart, so readers may interleave them differently
+		byPair := func(a, b e2e.Event) int {
+			return cmp.Or(cmp.Compare(a.UserID, b.UserID), cmp.Compare(a.ItemID, b.ItemID))
+		}
+		slices.SortStableFunc(read, byPair)
+		slices.SortStableFunc(again, byPair)
 	}
-	return pairs
+	assert.Equal(w.t, read, again, "a second reading gives the same events and ids")
 }
 
 func activeThumbs(t require.TestingT, db *sql.DB) map[[2]string]bool {

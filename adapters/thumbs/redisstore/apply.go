@@ -9,8 +9,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/application/writebehind"
-	"github.com/thumbnote/thumbnote/domain/fault"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -77,7 +77,8 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 			chunk[i] = commands[places[i]]
 		}
 		results := make([]applied, len(chunk))
-		if err := p.runBatch(ctx, chunk, results); err != nil {
+		runChunk := func() (struct{}, error) { return struct{}{}, p.runCommands(ctx, p.batches, chunk, results) }
+		if _, err := writebehind.InEpoch(ctx, p.drainer, runChunk); err != nil {
 			return err
 		}
 		logEnd = results[0].logEnd
@@ -99,18 +100,10 @@ func (p *partition) applyAll(ctx context.Context, commands []thumb.Command, outc
 	return nil
 }
 
-// runBatch is runCommands for one caller's batch, in its turn.
-func (p *partition) runBatch(ctx context.Context, commands []thumb.Command, results []applied) error {
-	return fault.Down("Redis", p.batches.Run(ctx, func() error {
-		_, err := writebehind.InEpoch(ctx, p.drainer, func() (struct{}, error) { return struct{}{}, p.runCommands(ctx, commands, results) })
-		return err
-	}))
-}
-
 var actionCodes = [...]any{thumb.Off: "-", thumb.On: "+", thumb.Toggle: "~", thumb.Retract: nil}
 
-// runCommands returns once the outcomes would survive a crash.
-func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, results []applied) error {
+// runCommands sends the script in its turn, and returns once the outcomes would survive a crash.
+func (p *partition) runCommands(ctx context.Context, turns batch.Semaphore, commands []thumb.Command, results []applied) error {
 	n := len(commands)
 	c := p.newCall(1+2*n, 5+4*n)
 	// Read after the epoch: a restarted Redis is inspected again before its epoch is adopted.
@@ -141,7 +134,11 @@ func (p *partition) runCommands(ctx context.Context, commands []thumb.Command, r
 			authors[i] = writebehind.AppendSource(make([]byte, 0, 3+len(command.Origin)), command.Author, command.Origin)
 		}
 	}
-	reply, err := run(bounded, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Slice)
+	var reply []any
+	err := turns.Run(bounded, func() (err error) {
+		reply, err = run(bounded, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Slice)
+		return err
+	})
 	if err != nil {
 		return err
 	}

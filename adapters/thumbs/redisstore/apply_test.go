@@ -2,6 +2,8 @@ package redisstore
 
 import (
 	"context"
+	"io"
+	"sync"
 	"testing"
 	"time"
 
@@ -111,4 +113,30 @@ func TestOfTwoClocksTheOneThatJumpedIsPassedOver(t *testing.T) {
 		require.NoError(t, err)
 		assert.WithinDuration(t, (thumb.Now() + c.last).UTC(), page.Records[0].Thumb.Time.UTC(), time.Hour)
 	}
+}
+
+func TestBatchesTakeTurnsAndHoldUpNoSingleThumb(t *testing.T) {
+	i := open(t, newOptions())
+	i.state(1, "tea")
+	var batches sync.WaitGroup
+	defer batches.Wait()
+	arrived, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	for range batchesAtOnce { // each hook holds the first call that the others pass on
+		i.intercept(applyScript, 0, func(func() error) error {
+			arrived <- struct{}{}
+			<-release
+			return io.EOF
+		})
+	}
+	tea := []thumb.Command{command(1, "tea", thumb.On)}
+	for range batchesAtOnce {
+		batches.Go(func() { _, _ = i.ApplyAll(t.Context(), tea) })
+		<-arrived
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	_, err := i.ApplyAll(ctx, tea)
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	assert.Equal(t, on(1), i.must(1, "tea", thumb.Toggle))
 }

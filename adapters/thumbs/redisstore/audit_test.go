@@ -20,7 +20,9 @@ func TestIdleEntriesLeaveOnlyOnceDrained(t *testing.T) {
 		return i.redis("EXISTS", i.key("history:1"), i.key("index:1"), i.key("users"), i.key("counts"), i.key("counts:idle")).Val()
 	}
 	i.must(1, "tea", thumb.On)
-	for range 3 { // only rotate the generation, since an audit would drain
+	require.Equal(t, 1, i.total(1))                   // which makes the index
+	i.redis("HSET", i.key("meta"), "indexing:1", "7") // as a reader who gave up leaves it
+	for range 3 {                                     // only rotate the generation, since an audit would drain
 		c := i.partitions[0].newCall(0, 1)
 		c.add(0)
 		_, err := run(t.Context(), i.partitions[0], time.Minute, rotateScript, c, (*redis.Cmd).Int)
@@ -32,6 +34,7 @@ func TestIdleEntriesLeaveOnlyOnceDrained(t *testing.T) {
 	i.drain()
 	i.evict()
 	assert.Zero(t, cached())
+	assert.Zero(t, i.redis("HEXISTS", i.key("meta"), "indexing:1").Val())
 	assert.Equal(t, on(1), i.state(1, "tea"))
 }
 

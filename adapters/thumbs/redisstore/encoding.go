@@ -8,11 +8,8 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// What scripts return in place of a size or a count.
-const (
-	notCached  = -1
-	notIndexed = -2
-)
+// notCached is what scripts return in place of a size or a count that missed.
+const notCached = -1
 
 func timeText(t thumb.Time) string { return string(writebehind.AppendTime(make([]byte, 0, 24), t)) }
 

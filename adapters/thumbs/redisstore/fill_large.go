@@ -8,7 +8,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/thumbnote/thumbnote/domain/paging"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
@@ -49,8 +48,5 @@ func (f *filling) loadLarge(user thumb.UserID) {
 		}
 		own.large.Delete(user)
 		close(loaded)
-		if err == nil { // reading a page makes the index, for all of which its first reader would otherwise wait
-			_, _ = own.page(ctx, pageAsked{user, paging.Numbered(1, 1)})
-		}
 	}()
 }

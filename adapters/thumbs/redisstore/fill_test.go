@@ -99,23 +99,13 @@ func TestOnlyTheLogOutlastsARestart(t *testing.T) {
 	i.drain()
 	i.evict()
 	i.must(1, "jam", thumb.On)
+	require.Equal(t, 2, i.total(1)) // which makes the index
 
 	require.NoError(t, server.Kill())
 	require.NoError(t, server.Start())
 	i.connect()
 	assert.Equal(t, int64(0), i.redis("EXISTS", i.key("history:1"), i.key("index:1"), i.key("users")).Val())
 	assert.Equal(t, 2, i.total(1))
-}
-
-func TestALargeHistoryIsIndexedOnceLoaded(t *testing.T) {
-	i := open(t, newOptions())
-	i.thumbMany(1, largeHistory)
-	i.drain()
-	i.evict()
-	assert.Equal(t, on(1), i.state(1, "n0"))
-	eventually(t, func(c *assert.CollectT) {
-		assert.Equal(c, int64(largeHistory), i.redis("ZCARD", i.key("index:1")).Val())
-	})
 }
 
 func TestALongHistoryIsAHashTable(t *testing.T) {

@@ -2,6 +2,7 @@ package redisstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/redis/go-redis/v9"
@@ -20,9 +21,17 @@ type pageFound struct {
 	page paging.Page[thumb.Favourite]
 	at   writebehind.Position
 	miss *miss
-	// indexing means that there is no page yet. MySQL cannot stand in, since it may lack some of a cached history.
-	indexing bool
+	// unindexed is zero, or why there is no page. That is no miss: MySQL may lack some of a cached history.
+	unindexed int
 }
+
+// What the script returns in place of a size while an index is not whole.
+const (
+	indexUnfinished = -2
+	indexNoMemory   = -3
+)
+
+var errNoMemory = errors.New("it has no memory for an index")
 
 func (f pageFound) missed() *miss { return f.miss }
 
@@ -41,7 +50,10 @@ func (s source) History(ctx context.Context, user thumb.UserID, r paging.Request
 func (p *partition) page(ctx context.Context, asked pageAsked) (pageFound, error) {
 	for {
 		found, err := p.pages.Do(ctx, asked)
-		if err != nil || !found.indexing {
+		switch {
+		case found.unindexed == indexNoMemory:
+			return found, errNoMemory
+		case err != nil || found.unindexed == 0:
 			return found, err
 		}
 	}
@@ -77,8 +89,8 @@ func (a pageAsked) parse(generation, members string) (pageFound, error) {
 	switch total {
 	case notCached:
 		return pageFound{miss: miss{users: []thumb.UserID{a.user}}.inGeneration(generation)}, nil
-	case notIndexed:
-		return pageFound{indexing: true}, nil
+	case indexUnfinished, indexNoMemory:
+		return pageFound{unindexed: total}, nil
 	}
 	favourites := make([]thumb.Favourite, 0, min(total, a.request.Limit()))
 	for members != "" {

@@ -58,9 +58,21 @@ func TestAnIndexMissesNothingThatChangesBetweenItsSteps(t *testing.T) {
 	}
 }
 
+func TestALargeHistoryIsIndexedBeforeItIsRead(t *testing.T) {
+	const size = largeHistory + 2*rowsPerScript + 1
+	i := open(t, newOptions())
+	i.thumbMany(1, size)
+	assert.Equal(t, int64(size), i.redis("ZCARD", i.key("index:1")).Val(), "as it grows")
+	i.drain()
+	i.evict()
+	i.must(1, "n0", thumb.On)
+	assert.Equal(t, int64(size), i.redis("ZCARD", i.key("index:1")).Val(), "as it loads")
+}
+
 func TestAnIndexThatWasEditedByHandIsMadeAgain(t *testing.T) {
 	i := open(t, newOptions())
 	want := i.thumbMany(1, 3)
+	require.Equal(t, want, i.oldestFirst(1))
 	for _, edit := range [][]any{{"DEL", i.key("index:1")}, {"ZPOPMIN", i.key("index:1")}, {"ZADD", i.key("index:1"), 0, "nonsense"}} {
 		i.redis(edit...)
 		assert.Equal(t, want, i.oldestFirst(1), edit[0])
@@ -72,7 +84,12 @@ func TestWithNoMemoryForAnIndexMySQLAnswers(t *testing.T) {
 	options.URL, options.Trust = ownRedis(t).URL(), false
 	i := open(t, options)
 	want := i.thumbMany(1, 3)
+	i.thumbMany(2, 1)
+	require.Equal(t, 1, i.total(2))
 	i.redis("CONFIG", "SET", "maxmemory", 1)
+	first, found := paging.Numbered(1, 1), make([]pageFound, 2)
+	require.NoError(t, i.partitions[0].runPages(t.Context(), []pageAsked{{1, first}, {2, first}}, found))
+	assert.Equal(t, 1, found[1].page.Total, "a whole index in the same script is read")
 	assert.Equal(t, want, i.oldestFirst(1))
 	assert.Zero(t, i.redis("EXISTS", i.key("index:1")).Val())
 }

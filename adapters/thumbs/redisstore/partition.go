@@ -60,7 +60,10 @@ func newPartition(s *Store, part int, tag string) *partition {
 		p.own = append(p.own, p.prefix+name)
 	}
 	p.durability.Store(unknownDurability)
-	p.commands = batch.NewOnce(callsPerScript, p.runCommands)
+	singles := make(batch.Semaphore, 1) // their own, so that they wait for no batch
+	p.commands = batch.NewOnce(callsPerScript, func(ctx context.Context, commands []thumb.Command, results []applied) error {
+		return p.runCommands(ctx, singles, commands, results)
+	})
 	p.batches = make(batch.Semaphore, batchesAtOnce)
 	p.lookups = batch.New(callsPerScript/4, p.runLookups)
 	p.pages = batch.New(callsPerScript/4, p.runPages)

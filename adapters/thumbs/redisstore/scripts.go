@@ -11,11 +11,11 @@ var sources embed.FS
 
 // Each script's file tells its arguments and its reply.
 var (
-	applyScript    = script("prelude", "apply")
+	applyScript    = script("prelude", "index", "apply")
 	statesScript   = script("prelude", "states")
-	historyScript  = script("prelude", "history")
+	historyScript  = script("prelude", "index", "history")
 	followScript   = script("prelude", "follow")
-	fillScript     = script("prelude", "fill")
+	fillScript     = script("prelude", "index", "fill")
 	logScript      = script("prelude", "log")
 	backlogScript  = script("prelude", "backlog")
 	rotateScript   = script("prelude", "rotate_generation")

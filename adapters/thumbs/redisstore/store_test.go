@@ -75,7 +75,7 @@ func TestTheLuaAndGoRulesAgree(t *testing.T) {
 			commands[at] = c
 		}
 		results := make([]applied, len(commands))
-		require.NoError(t, i.partitions[0].runCommands(t.Context(), commands, results))
+		require.NoError(t, i.partitions[0].runCommands(t.Context(), i.partitions[0].batches, commands, results))
 		logged := i.takeLog()
 
 		for at, c := range commands {

@@ -14,6 +14,8 @@ local time = now()
 if time > tonumber(ARGV[2]) then return redis.error_reply('LATE the caller has given up') end
 if seq - drained >= tonumber(ARGV[3]) then return redis.error_reply('BACKLOG the log is at its limit') end
 
+-- A history this large is indexed as it grows, since its first reader would wait too long for that.
+local LARGE_HISTORY = 5000
 local limit, n = tonumber(ARGV[4]), (#ARGV - 6) / 4
 local users, notes, actions, authors = 6, 6 + n, 6 + 2 * n, 6 + 3 * n
 local known, counts = cached(users + 1, users + n), countsOf(ARGV, notes + 1, notes + n)
@@ -42,12 +44,13 @@ for i = 1, n do
     local retracts = #action == 17
     if action ~= '-' and not retracts and call('HSETNX', history, note, since) == 1 then
       local size = call('HLEN', history)
-      if size == LONG_HISTORY then makeHashTable(history) end
+      if size == HASH_TABLE_FROM then makeHashTable(history) end
       if size > limit then
         call('HDEL', history, note)
         flags = 4
       else
-        if call('EXISTS', index) == 1 then call('ZADD', index, '0', since .. note) end -- history.lua makes it
+        if call('EXISTS', index) == 1 then call('ZADD', index, '0', since .. note) end
+        if size >= LARGE_HISTORY then extendIndex(user, history, index, 8) end
         sign, flags, count = '+', 3, count + 1
       end
     elseif action == '-' or action == '~' or retracts then

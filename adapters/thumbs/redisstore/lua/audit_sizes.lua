@@ -3,7 +3,7 @@
 --
 -- KEYS: each user's history and index. ARGV: the users, then the notes.
 -- Returns the log's position, then each history's size and each note's count:
--- -1 if it is not cached, -2 if it is broken.
+-- -1 if it is not cached, and -2 for a count that is no number.
 if not open then return STALE end
 local reply, users = {seq}, (#KEYS - 5) / 2
 for i = 1, users do

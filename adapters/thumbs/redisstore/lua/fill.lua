@@ -41,10 +41,13 @@ call('HSET', usersKey, unpack(fields))
 if #stale > 0 then call('UNLINK', unpack(stale)) end
 
 for n, i in ipairs(missing) do
-  local first, last = starts[i] + 3, (starts[i + 1] or at) - 1
-  if first < last then call('HSET', KEYS[4 + 2 * i], unpack(ARGV, first, last)) end
-  if tonumber(ARGV[first - 1]) >= LONG_HISTORY then makeHashTable(KEYS[4 + 2 * i]) end
-  if ARGV[first - 2] == '1' then fields[2 * n] = generation end
+  local history, first, last = KEYS[4 + 2 * i], starts[i] + 3, (starts[i + 1] or at) - 1
+  local ends, size = ARGV[first - 2] == '1', tonumber(ARGV[first - 1])
+  if size > 0 then call('HSET', history, unpack(ARGV, first, last)) end
+  if size >= HASH_TABLE_FROM then makeHashTable(history) end
+  -- A history of several pieces is indexed now, since its first reader would wait too long for that.
+  if not ends or stamps[i] == loading then addToIndex(KEYS[5 + 2 * i], ARGV, first, last) end
+  if ends then fields[2 * n] = generation end
 end
 call('HSET', usersKey, unpack(fields))
 return 1

@@ -40,13 +40,6 @@ local function isLive(stamp)
   return stamp == generation or tonumber(stamp) == generation - 1
 end
 
--- Redis searches a hash of up to 512 fields end to end. One long value turns it into a hash table for good.
-local LONG_HISTORY = 128
-local function makeHashTable(history)
-  call('HSET', history, '', string.rep(' ', 65))
-  call('HDEL', history, '')
-end
-
 -- cached tells which of the users ARGV[first..last] have their history here, and
 -- stamps them as used. Out of memory, a stamp is skipped, and so is every change.
 local function cached(first, last)
