@@ -24,7 +24,6 @@ generate: ## Format the pages' templates, and compile them to Go
 	go tool templ generate -path adapters/notebook/pages
 
 node_modules/.package-lock.json: package.json package-lock.json
-	@scripts/need.sh node npm
 	npm ci --ignore-scripts --no-audit --no-fund
 
 # Built first, because `go run` would not pass on the signal to drain and stop.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: need.sh [redis] [mysql] [chromium] [gcc] [node] [npm] [python3] [flake8] [mypy] [wrk] [zip]
+# Usage: need.sh [redis] [mysql] [chromium] [gcc] [python3] [flake8] [mypy] [wrk] [zip]
 # Installs those that are missing on Debian or Ubuntu, and names them elsewhere.
 set -eu
 
@@ -44,8 +44,6 @@ missing_packages() {
 		chromium) have_browser || if os_is ubuntu; then printf ' chromium-browser'; else printf ' chromium'; fi ;;
 		# The race detector links C, so a compiler without headers will not do.
 		gcc) echo '#include <stdlib.h>' | ${CC:-gcc} -E - >/dev/null 2>&1 || printf ' gcc libc6-dev' ;;
-		# ESLint needs Node.js 18.18 or later.
-		node) node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 100 + +b >= 1818 ? 0 : 1)' 2>/dev/null || printf ' nodejs' ;;
 		# A minimal Python has no sqlite3, and a version manager's stub may have nothing behind it.
 		python3) python3 -c 'import sqlite3' 2>/dev/null || printf ' python3' ;;
 		flake8 | mypy) "$tool" --version >/dev/null 2>&1 || printf ' %s' "$tool" ;;
@@ -70,6 +68,5 @@ missing=$(missing_packages "$@")
 case $missing in
 '') ;;
 *chromium-browser*) die "Ubuntu's Chromium is a snap, which does not run here. Install Google Chrome, or try: snap install chromium" ;;
-*nodejs*) die "This system's Node.js is too old. Install version 18.18 or later." ;;
 *) die "Installed, but still not usable:$missing" ;;
 esac

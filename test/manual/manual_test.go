@@ -10,9 +10,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
 	"github.com/thumbnote/thumbnote/test/stack"
@@ -26,13 +25,13 @@ func fromManual(t *testing.T, page, heading, language string, replacements ...st
 	require.NoError(t, err)
 	var section string
 	var blocks []string
-	for node := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); node != nil; node = node.NextSibling() {
+	for node := range parser.New().Parse(source).Children() {
 		switch node := node.(type) {
 		case *ast.Heading:
-			section = string(node.Lines().Value(source))
-		case *ast.FencedCodeBlock:
-			if section == heading && string(node.Language(source)) == language {
-				blocks = append(blocks, string(node.Lines().Value(source)))
+			section = node.Source()[0].Str(source)
+		case *ast.CodeBlock:
+			if named, _ := node.Language(source); section == heading && named == language {
+				blocks = append(blocks, node.Value.Str(source))
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // bareAddress is a web or e-mail address in running text.
@@ -34,13 +34,13 @@ const (
 func parseAddress(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	line, rest := block.PeekLine()
 	previous, ok := parent.LastChild().(*ast.Text)
-	if !ok || previous.Segment.Stop != rest.Start {
+	if !ok || previous.Value.Index().Stop != rest.Start {
 		return nil
 	}
 	if line[0] == '@' {
-		joinEarlierTexts(previous, maxMailUser)
+		joinEarlierTexts(previous, block, maxMailUser)
 	}
-	before := previous.Segment.Value(block.Source())
+	before := previous.Value.Bytes(block.Source())
 	last := func(n int) []byte { return before[max(0, len(before)-n):] }
 	var head []byte
 	var scheme string
@@ -64,23 +64,23 @@ func parseAddress(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	if head == nil {
 		return nil
 	}
-	previous.Segment.Stop -= len(head)
-	label := takeText(block, length)
-	label.Segment.Start -= len(head)
-	node := &bareAddress{scheme: scheme}
-	node.AppendChild(node, label)
+	start := rest.Start - len(head)
+	previous.Value = previous.Value.WithStop(start)
+	block.Advance(length)
+	node := initialised(&bareAddress{scheme: scheme})
+	node.AppendChild(ast.NewText(textBetween(block, start, rest.Start+length)))
 	return node
 }
 
 // joinEarlierTexts makes a text at least length bytes long if it can, since each "_" begins a new one.
-func joinEarlierTexts(last *ast.Text, length int) {
-	for last.Segment.Len() < length {
+func joinEarlierTexts(last *ast.Text, block text.Reader, length int) {
+	for at := last.Value.Index(); at.Stop-at.Start < length; at = last.Value.Index() {
 		earlier, ok := last.PreviousSibling().(*ast.Text)
-		if !ok || earlier.Segment.Stop != last.Segment.Start || earlier.SoftLineBreak() || earlier.HardLineBreak() {
+		if !ok || earlier.Value.Index().Stop != at.Start || earlier.SoftLineBreak() || earlier.HardLineBreak() {
 			return
 		}
-		last.Segment.Start = earlier.Segment.Start
-		last.Parent().RemoveChild(last.Parent(), earlier)
+		last.Value = textBetween(block, earlier.Value.Index().Start, at.Stop)
+		last.Parent().RemoveChild(earlier)
 	}
 }
 

@@ -1,15 +1,15 @@
 package markdown
 
 import (
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // detailsLineParser makes a block of a line that begins with a <details> or <summary> tag.
 // Otherwise a closing tag straight after a list or table would become a part of it.
-type detailsLineParser struct{}
+type detailsLineParser struct{ blockDefaults }
 
 func (detailsLineParser) Trigger() []byte { return []byte("<") }
 
@@ -19,12 +19,11 @@ func (detailsLineParser) Open(parent ast.Node, reader text.Reader, pc parser.Con
 	if tag == nil || tag.safe == "" || !tag.isBlock() {
 		return nil, parser.NoChildren
 	}
-	if _, afterTag := parent.LastChild().(*ast.TextBlock); pc.BlockIndent() > 3 && !afterTag {
+	if _, afterTag := parent.LastChild().(*textBlock); pc.BlockIndent() > 3 && !afterTag {
 		return nil, parser.NoChildren // indented code
 	}
-	segment = segment.TrimLeftSpace(reader.Source())
-	node := ast.NewTextBlock()
-	node.Lines().Append(segment.TrimRightSpace(reader.Source()))
+	node := newBareText()
+	node.AppendSource(segment.TrimLeftSpace(reader.Source()).TrimRightSpace(reader.Source()))
 	reader.AdvanceToEOL()
 	return node, parser.NoChildren
 }
@@ -33,23 +32,17 @@ func (detailsLineParser) Continue(ast.Node, text.Reader, parser.Context) parser.
 	return parser.Close
 }
 
-func (detailsLineParser) Close(ast.Node, text.Reader, parser.Context) {}
-
-func (detailsLineParser) CanInterruptParagraph() bool { return true }
-
-func (detailsLineParser) CanAcceptIndentedLine() bool { return true }
-
 // pairDetails activates the <details> and <summary> tags in a container's paragraphs, and lifts them
 // out to stand between the paragraphs, so that a pair can hold any blocks.
 func pairDetails(container ast.Node) {
 	var open openTags
 	var holders []ast.Node
-	for block := range children(container) {
+	for block := range container.Children() {
 		if !isParagraph(block) {
 			continue
 		}
 		holds := false
-		for child := range children(block) {
+		for child := range block.Children() {
 			if tag, ok := child.(*htmlTag); ok && tag.safe != "" && tag.isBlock() {
 				open.add(tag)
 				holds = true
@@ -67,23 +60,23 @@ func pairDetails(container ast.Node) {
 func splitAtDetails(paragraph ast.Node) {
 	container := paragraph.Parent()
 	var piece ast.Node
-	for child := range children(paragraph) {
+	for child := range paragraph.Children() {
 		if tag, ok := child.(*htmlTag); ok && tag.open != "" {
-			container.InsertBefore(container, paragraph, tag)
+			container.InsertBefore(paragraph, tag)
 			piece = nil
 			continue
 		}
 		if piece == nil {
-			if blank, ok := child.(*ast.Text); ok && blank.Segment.IsEmpty() {
+			if blank, ok := child.(*ast.Text); ok && blank.Value.IsEmpty() {
 				continue
 			}
-			piece = ast.NewParagraph()
+			piece = newParagraph()
 			if tag, ok := paragraph.PreviousSibling().(*htmlTag); ok && tag.open == "<summary>" {
-				piece = ast.NewTextBlock()
+				piece = newBareText()
 			}
-			container.InsertBefore(container, paragraph, piece)
+			container.InsertBefore(paragraph, piece)
 		}
-		piece.AppendChild(piece, child)
+		piece.AppendChild(child)
 	}
-	container.RemoveChild(container, paragraph)
+	container.RemoveChild(paragraph)
 }

@@ -1,25 +1,30 @@
 package markdown
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // parseEmphasis reads a run of *, _ or ~. It departs from CommonMark where that misreads ordinary writing.
 func parseEmphasis(_ ast.Node, block text.Reader, state *parseState) ast.Node {
-	before := block.PrecendingCharacter()
-	line, rest := block.PeekLine()
-	run := parser.ScanDelimiter(line, before, 1, emphasisMatcher{state.allowance})
-	after := ' '
-	if run.Length < len(line) {
-		after, _ = utf8.DecodeRune(line[run.Length:])
+	before, after := block.PrecedingCharacter(), ' '
+	line, _ := block.PeekLine()
+	length := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
+	if length < len(line) {
+		after, _ = utf8.DecodeRune(line[length:])
+	}
+	left, right := parser.IsLeftFlankingDelimiterRun(before, after), parser.IsRightFlankingDelimiterRun(before, after)
+	run := parser.NewDelimiter(left, right, length, line[0], emphasisMatcher(line[0]))
+	if run.Char == '_' { // which does nothing within a word
+		run.CanOpen, run.CanClose = left && (!right || util.IsPunctRune(before)), right && (!left || util.IsPunctRune(after))
 	}
 	// CommonMark wants a space on the far side of punctuation, and Chinese has no spaces.
 	if (isCJK(before) || isCJK(after)) && (util.IsPunctRune(before) || util.IsPunctRune(after)) {
@@ -29,14 +34,11 @@ func parseEmphasis(_ ast.Node, block text.Reader, state *parseState) ast.Node {
 		run.Length == 1 && isSign(before, after) ||
 		run.Char == '~' && run.Length != 2 || // a range, or "about"
 		run.Char == '_' && run.Length > 3 // a blank to fill in
-	if literal || !run.CanOpen && !run.CanClose || state.work < 0 {
-		return takeText(block, run.Length)
+	marks := takeText(block, length)
+	if literal || !run.CanOpen && !run.CanClose {
+		return marks
 	}
-	run.Segment = rest.WithStop(rest.Start + run.Length)
-	if run.Char == '~' {
-		run.Processor = strikeMatcher{emphasisMatcher{state.allowance}}
-	}
-	block.Advance(run.Length)
+	run.Value = marks.Value
 	state.PushDelimiter(run)
 	return run
 }
@@ -55,27 +57,21 @@ func isCJK(r rune) bool {
 		r >= 0x3000 && r <= 0x30ff || r >= 0xfe30 && r <= 0xfe6f || r >= 0xff00 && r <= 0xffef || strings.ContainsRune("—‘’“”…", r))
 }
 
-type emphasisMatcher struct{ *allowance }
+// emphasisMatcher pairs the runs of one mark.
+type emphasisMatcher byte
 
 func (emphasisMatcher) IsDelimiter(byte) bool { return true }
 
-func (emphasisMatcher) OnMatch(length int) ast.Node { return ast.NewEmphasis(length) }
-
-// CanOpenCloser charges for each step of the search for an opener. Once the
-// allowance is spent, the marks that follow close nothing, so they start no search.
-func (m emphasisMatcher) CanOpenCloser(opener, closer *parser.Delimiter) bool {
-	steps := 1
-	for passed := opener.NextDelimiter; passed != closer && !passed.CanOpen; passed = passed.NextDelimiter {
-		steps++
-	}
-	if !m.spend(2*steps) && closer.CanClose {
-		for later := closer; later != nil; later = later.NextDelimiter {
-			later.CanClose = false
-		}
-	}
+func (emphasisMatcher) CanOpenCloser(opener, closer *parser.Delimiter) bool {
 	return opener.Char == closer.Char
 }
 
-type strikeMatcher struct{ emphasisMatcher }
-
-func (strikeMatcher) OnMatch(int) ast.Node { return gfm.NewStrikethrough() }
+func (mark emphasisMatcher) OnMatch(length int) ast.Node {
+	switch {
+	case mark == '~':
+		return gfm.NewStrikethrough()
+	case length == 2:
+		return ast.NewStrong()
+	}
+	return ast.NewEmphasis()
+}

@@ -3,31 +3,52 @@ package markdown
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // footnote is the definition of a footnote. One that nothing cites stays where it was typed.
 type footnote struct {
-	node   *gfm.Footnote
+	blockElement
+	label  string
 	number int // 0 until it is cited
 }
 
-// footnoteParser leaves definitions in place, where goldmark would collect them and drop the uncited.
-type footnoteParser struct{ parser.BlockParser }
+var footnoteStart = regexp.MustCompile(`^\s*\[\^((?:[^\[\]\\]|\\.)+)\]:`)
 
-func (footnoteParser) Close(node ast.Node, _ text.Reader, pc parser.Context) {
-	state, definition := stateOf(pc), node.(*gfm.Footnote)
-	if state.footnotes == nil {
-		state.footnotes = map[string]*footnote{}
+// footnoteParser reads "[^label]:", and the lines that are indented below it.
+type footnoteParser struct{ blockDefaults }
+
+func (footnoteParser) Trigger() []byte             { return []byte("[") }
+func (footnoteParser) CanAcceptIndentedLine() bool { return false }
+
+func (footnoteParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	match := footnoteStart.FindSubmatch(line)
+	if match == nil || util.IsBlank(match[1]) {
+		return nil, parser.NoChildren
 	}
-	if label := util.ToLinkReference(definition.Ref); state.footnotes[label] == nil {
-		state.footnotes[label] = &footnote{node: definition}
+	node, state := initialised(&footnote{label: string(match[1])}), stateOf(pc)
+	if label := util.ToLinkReference(match[1]); state.footnotes[label] == nil {
+		state.footnotes[label] = node
 	}
+	reader.Advance(len(match[0]))
+	return node, parser.HasChildren
+}
+
+func (footnoteParser) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {
+	if line, _ := reader.PeekLine(); !util.IsBlank(line) {
+		indent, padding := util.IndentPosition(line, reader.LineOffset(), 4)
+		if indent < 0 {
+			return parser.Close
+		}
+		reader.AdvanceAndSetPadding(indent, padding)
+	}
+	return parser.Continue | parser.HasChildren
 }
 
 // footnoteMark is a [^label] that has a definition.
@@ -49,7 +70,7 @@ func parseFootnoteMark(_ ast.Node, block text.Reader, state *parseState) ast.Nod
 	if found == nil {
 		return nil
 	}
-	return take(&footnoteMark{footnote: found}, block, end+1)
+	return take(initialised(&footnoteMark{footnote: found}), block, end+1)
 }
 
 // cite turns the mark into a numbered link, and adds its footnote to those cited if it is new.
@@ -61,7 +82,7 @@ func (m *footnoteMark) cite(cited []*footnote) []*footnote {
 		m.footnote.number = len(cited)
 		id = fmt.Sprintf(` id="fnref:%d"`, len(cited))
 	}
-	m.RemoveChildren(m)
+	m.RemoveChildren()
 	m.open = fmt.Sprintf(`<sup class="footnote-mark"><a%s href="#fn:%d" role="doc-noteref">%[2]d</a></sup>`, id, m.footnote.number)
 	return cited
 }
@@ -71,18 +92,17 @@ func (d *document) listFootnotes(cited []*footnote) {
 	if len(cited) == 0 {
 		return
 	}
-	list := &element{open: "<ol class=\"footnotes\">\n", close: "</ol>\n"}
-	d.root.AppendChild(d.root, list)
+	list := newElement("<ol class=\"footnotes\">\n", "</ol>\n")
+	d.root.AppendChild(list)
 	for _, f := range cited {
-		item := &element{
-			open:  fmt.Sprintf(`<li id="fn:%d">`, f.number),
-			close: fmt.Sprintf("<a class=\"footnote-back\" href=\"#fnref:%d\" role=\"doc-backlink\" aria-label=\"↩ %[1]d\"></a></li>\n", f.number),
-		}
-		replace(f.node, item)
-		list.AppendChild(list, item)
+		f.open = fmt.Sprintf(`<li id="fn:%d">`, f.number)
+		f.close = fmt.Sprintf("<a class=\"footnote-back\" href=\"#fnref:%d\" role=\"doc-backlink\" aria-label=\"↩ %[1]d\"></a></li>\n", f.number)
+		list.AppendChild(f)
 	}
 }
 
-func presentUncited(definition *gfm.Footnote) {
-	wrap(definition, `<div class="uncited"><span>[^`+escape(string(definition.Ref))+"]:</span> <div>", "</div></div>\n")
+func (f *footnote) presentUncited() {
+	if f.number == 0 {
+		f.open, f.close = `<div class="uncited"><span>[^`+escape(f.label)+"]:</span> <div>", "</div></div>\n"
+	}
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/thumbnote/thumbnote/domain/note"
 )
@@ -18,7 +18,7 @@ type hashtag struct {
 }
 
 func parseHashtag(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
-	before := block.PrecendingCharacter()
+	before := block.PrecedingCharacter()
 	_, afterTag := parent.LastChild().(*hashtag)
 	if !afterTag && (isWordCharacter(before) && !isCJK(before) || strings.ContainsRune("&/#=?+{", before)) {
 		return nil
@@ -37,7 +37,7 @@ func parseHashtag(parent ast.Node, block text.Reader, _ *parseState) ast.Node {
 	if length < len(line) && line[length] == '#' { // closed as on Weibo: #绿茶#
 		length++
 	}
-	return take(&hashtag{tag: tag}, block, length)
+	return take(initialised(&hashtag{tag: tag}), block, length)
 }
 
 // tagJoiners may be inside a tag, but not at its end.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -85,17 +85,17 @@ func (a anchors) addNamed(node ast.Node, text string) {
 }
 
 // resolve points a link within the note at the heading or named place that it means, however it spells it.
-func (a anchors) resolve(link *ast.Link) {
-	if len(link.Destination) < 2 || link.Destination[0] != '#' {
+func (a anchors) resolve(link *ast.Link, source []byte) {
+	fragment, within := strings.CutPrefix(link.Destination.Value(source), "#")
+	if !within || fragment == "" {
 		return
 	}
-	fragment := unescape(link.Destination[1:])
 	if decoded, err := url.PathUnescape(fragment); err == nil {
 		fragment = decoded
 	}
 	for _, id := range []string{Slug(fragment), namedPlace + plainSlug(fragment)} {
 		if a.has(id) {
-			link.Destination = []byte("#" + id)
+			link.Destination = plain("#" + id)
 			return
 		}
 	}
@@ -104,6 +104,6 @@ func (a anchors) resolve(link *ast.Link) {
 // presentHeading ranks a heading below the page's title. Its link to itself stands beside it, not in its text.
 func presentHeading(heading *ast.Heading, id string) {
 	heading.Level = min(heading.Level+1, 6)
-	heading.SetAttributeString("id", id)
+	setAttribute(heading, "id", id)
 	wrap(heading, `<div class="anchored">`, `<a class="anchor" href="#`+url.PathEscape(id)+`" aria-labelledby="`+id+"\"></a></div>\n")
 }

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
-	"github.com/yuin/goldmark/ast"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 )
 
 // Code beyond these limits is shown without colours. Lexers backtrack, so size alone does not bound their time.
@@ -42,14 +41,6 @@ var lexerByName = sync.OnceValue(func() map[string]chroma.Lexer {
 	return found
 })
 
-// fenceInfo returns what follows a code block's opening fence.
-func (d *document) fenceInfo(block ast.Node) string {
-	if fenced, ok := block.(*ast.FencedCodeBlock); ok && fenced.Info != nil {
-		return unescape(fenced.Info.Value(d.source))
-	}
-	return ""
-}
-
 // highlighter colours the code of one note.
 type highlighter struct{ timeLeft time.Duration }
 
@@ -75,15 +66,14 @@ func (h *highlighter) block(info, code string) string {
 func (h *highlighter) colour(out *strings.Builder, lexer chroma.Lexer, code string) (rest string) {
 	rest = code
 	defer func() { _ = recover() }() // chroma reports a fault in a lexer's rules by panicking
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, code)
+	tokens, err := lexer.Tokenise(code, chroma.WithEnsureLF(false))
 	if err != nil {
 		return rest
 	}
 	deadline := time.Now().Add(h.timeLeft)
 	defer func() { h.timeLeft = time.Until(deadline) }()
-	for time.Now().Before(deadline) {
-		token := next()
-		if token == chroma.EOF || !strings.HasPrefix(rest, token.Value) {
+	for token := range tokens {
+		if time.Now().After(deadline) || !strings.HasPrefix(rest, token.Value) {
 			break
 		}
 		if class := classOf(token.Type); class != "" && token.Value != "" {

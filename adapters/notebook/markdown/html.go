@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // htmlTag is an HTML tag. It shows as typed, unless it is a safe one that finds its partner.
@@ -50,14 +50,14 @@ func parseHTMLTag(_ ast.Node, block text.Reader, _ *parseState) ast.Node {
 	if tag == nil {
 		return nil
 	}
-	return take(tag, block, length)
+	return take(initialised(tag), block, length)
 }
 
 func (t *htmlTag) isBlock() bool { return t.name == "details" || t.name == "summary" }
 
 func (t *htmlTag) activate() {
 	t.open = t.safe
-	t.RemoveChildren(t)
+	t.RemoveChildren()
 }
 
 // openTags are the tags that wait for their closing partners, innermost last.
@@ -86,14 +86,14 @@ func (open *openTags) add(tag *htmlTag) (partner *htmlTag) {
 func pairHTMLTags(parent ast.Node) {
 	pairDetails(parent)
 	var open openTags
-	for child := range children(parent) {
+	for child := range parent.Children() {
 		tag, ok := child.(*htmlTag)
 		switch {
 		case !ok || tag.safe == "" || tag.open != "" || tag.isBlock() && parent.Kind() != gfm.KindTableCell:
 		case tag.name == "br":
 			tag.safe = "<br>"
 			tag.activate()
-			if next, ok := tag.NextSibling().(*ast.Text); ok && next.Segment.IsEmpty() {
+			if next, ok := tag.NextSibling().(*ast.Text); ok && next.Value.IsEmpty() {
 				next.SetSoftLineBreak(false) // the end of the line would break it again
 			}
 		default:

@@ -3,9 +3,9 @@ package markdown
 import (
 	"bytes"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // Parsing Markdown takes quadratic time in places, so that one crafted note could
@@ -55,13 +55,9 @@ func (l linkLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) 
 	if line[0] != ']' || !pc.IsInLinkLabel() {
 		return l.closingParser.Parse(parent, block, pc)
 	}
-	nodes, lastMark := parent.ChildCount(), pc.LastDelimiter()
 	link := l.closingParser.Parse(parent, block, pc)
-	if pc.LastDelimiter() != lastMark { // emphasis in the label is matched by a walk through the block
-		state.spend(2 * nodes)
-	}
 	if link == nil || !bytes.HasPrefix(line, []byte("](")) { // the label was looked up, line by line
-		state.spend(parent.Lines().Len() / bytesPerWork)
+		state.spend(len(linesOf(parent)) / bytesPerWork)
 	}
 	if link == nil && bytes.HasPrefix(line, []byte("](")) {
 		state.spend(len(line) / bytesPerWork)
@@ -76,24 +72,10 @@ func parseCodeSpan(parent ast.Node, block text.Reader, state *parseState) ast.No
 	}
 	node := parser.NewCodeSpanParser().Parse(parent, block, state)
 	if unpaired, ok := node.(*ast.Text); ok {
-		lines := parent.Lines()
-		state.spend(lines.Len() + (lines.At(lines.Len()-1).Stop-unpaired.Segment.Start)/bytesPerWork)
+		lines := linesOf(parent)
+		state.spend(len(lines) + (lines[len(lines)-1].Stop-unpaired.Pos())/bytesPerWork)
 	}
 	return node
 }
 
-// definitionLimit charges for link definitions, each of which copies the lines of its paragraph.
-type definitionLimit struct{}
-
-func (definitionLimit) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	lines, work := paragraph.Lines(), 0
-	for _, line := range lines.Sliced(0, lines.Len()) {
-		if bytes.Contains(line.Value(reader.Source()), []byte("]:")) {
-			work += lines.Len()
-		}
-	}
-	if state := stateOf(pc); work > 0 && work <= state.work {
-		state.spend(work)
-		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
-	}
-}
+func linesOf(block ast.Node) []text.Segment { return block.(ast.BlockNode).Source() }

@@ -1,7 +1,10 @@
 package markdown
 
 import (
-	"github.com/yuin/goldmark/ast"
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/thumbnote/thumbnote/domain/picture"
 )
@@ -16,8 +19,10 @@ const linkRelation = "nofollow ugc"
 
 func (d *document) presentLinks(all []labelled, ids anchors) {
 	room := maxLinkBytes
-	fits := func(address, title []byte) bool {
-		room -= len(address) + len(title)
+	fits := func(address text.SingleLineValue, title text.MultiLineValue) bool {
+		if room >= 0 { // measuring a title of several lines copies it
+			room -= len(address.Bytes(d.source)) + len(title.Bytes(d.source))
+		}
 		return room >= 0
 	}
 	inPicture := map[ast.Node]bool{}
@@ -25,47 +30,59 @@ func (d *document) presentLinks(all []labelled, ids anchors) {
 		if inPicture[each.node] {
 			continue
 		}
-		link := ast.NewLink()
+		address, _ := addressOf(each.node)
+		link := ast.NewLink(address)
 		switch node := each.node.(type) {
 		case *ast.AutoLink:
-			node.SetAttributeString("rel", linkRelation)
+			setAttribute(node, "rel", linkRelation)
 			continue
 		case *ast.Link:
-			link.Destination, link.Title = node.Destination, node.Title
+			link.Title = node.Title
 		case *bareAddress:
-			link.Destination = append([]byte(node.scheme), node.FirstChild().(*ast.Text).Value(d.source)...)
+			link.Destination = plain(node.scheme + typed(node).Value(d.source))
 		case *ast.Image:
-			if id, ok := pictureAt(node.Destination); ok && fits(nil, node.Title) {
+			if id, ok := d.pictureAt(address); ok && fits(plain(""), node.Title) {
 				walk(node, true, func(part ast.Node, _ bool) { inPicture[part] = true })
 				d.presentPicture(node, id)
 				continue
 			}
 			// An image from elsewhere becomes a link, so that reading a note tells no other site.
-			link.Destination, link.Title = node.Destination, node.Title
-			node.InsertBefore(node, node.FirstChild(), ast.NewString([]byte("🖼 ")))
+			link.Title = node.Title
+			node.InsertBefore(node.FirstChild(), ast.NewText(plain("🖼 ")))
 		}
 		if each.inLink || !fits(link.Destination, link.Title) {
-			replace(each.node, &element{})
+			replace(each.node, newElement("", ""))
 			continue
 		}
-		ids.resolve(link)
-		link.SetAttributeString("rel", linkRelation)
+		ids.resolve(link, d.source)
+		setAttribute(link, "rel", linkRelation)
 		replace(each.node, link)
 	}
 }
 
-func pictureAt(address []byte) (picture.ID, bool) {
+// addressOf returns where a link or an image leads.
+func addressOf(node ast.Node) (address text.SingleLineValue, ok bool) {
+	switch node := node.(type) {
+	case *ast.Link:
+		return node.Destination, true
+	case *ast.Image:
+		return node.Destination, true
+	}
+	return address, false
+}
+
+func (d *document) pictureAt(address text.SingleLineValue) (picture.ID, bool) {
 	const longest = 256 // spares a copy of an address that references repeat
-	if len(address) > longest {
+	if len(address.Bytes(d.source)) > longest {
 		return "", false
 	}
-	return picture.FromURL(unescape(address))
+	return picture.FromURL(strings.Clone(address.Value(d.source)))
 }
 
 func (d *document) presentPicture(image *ast.Image, id picture.ID) {
 	tag := `<img src="` + id.URL() + `" alt="` + escape(d.wordsOf(image)) + `"`
-	if len(image.Title) > 0 {
-		tag += ` title="` + escape(unescape(image.Title)) + `"`
+	if !image.Title.IsEmpty() {
+		tag += ` title="` + escape(image.Title.Value(d.source)) + `"`
 	}
-	image.Parent().ReplaceChild(image.Parent(), image, &element{open: tag + ` loading="lazy">`})
+	image.Parent().ReplaceChild(image, newElement(tag+` loading="lazy">`, ""))
 }

@@ -6,11 +6,10 @@ package markdown
 import (
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // document is a parsed note. Positions in its tree count from the start of source.
@@ -28,8 +27,8 @@ func parse(source string) *document {
 	front, body, _ := SplitFrontMatter(source)
 	body = strings.TrimPrefix(body, byteOrderMark)
 	d := &document{front: front, prefix: source[:len(source)-len(body)], source: []byte(body)}
-	d.state = &parseState{Context: parser.NewContext(), allowance: &allowance{work: maxWork, cells: maxCells}}
-	d.root = noteParser.Parse(text.NewReader(d.source), parser.WithContext(d.state))
+	d.state = &parseState{Context: parser.NewContext(), allowance: &allowance{work: maxWork, cells: maxCells}, footnotes: map[string]*footnote{}}
+	d.root = noteParser.Parse(d.source, parser.WithContext(d.state))
 	return d
 }
 
@@ -37,20 +36,22 @@ func parse(source string) *document {
 type parseState struct {
 	parser.Context
 	*allowance
-	tasks     []*taskBox           // in source order
-	footnotes map[string]*footnote // the first of each label
+	tasks       []*taskBox           // in source order
+	footnotes   map[string]*footnote // the first of each label
+	definitions []definition         // of links
 }
 
 func stateOf(pc parser.Context) *parseState { return pc.(*parseState) }
 
-var noteParser = parser.NewParser(
+var noteParser = parser.New(
+	parser.WithDefaultParsers(false),
 	parser.WithBlockParsers(inOrder[parser.BlockParser](
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), depthLimit{parser.NewListParser()},
 		parser.NewListItemParser(), detailsLineParser{}, parser.NewCodeBlockParser(), parser.NewATXHeadingParser(),
 		parser.NewFencedCodeBlockParser(), depthLimit{parser.NewBlockquoteParser()},
-		depthLimit{footnoteParser{extension.NewFootnoteBlockParser()}}, parser.NewParagraphParser(),
+		depthLimit{footnoteParser{}}, parser.NewParagraphParser(),
 	)...),
-	parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](definitionLimit{}, tableTransformer{})...),
+	parser.WithParagraphTransformers(inOrder[parser.ParagraphTransformer](definitionTransformer{}, tableTransformer{})...),
 	parser.WithInlineParsers(inlineParsers...),
 )
 
@@ -61,7 +62,7 @@ var inlineParsers = inOrder[parser.InlineParser](
 	inline{"*_~", parseEmphasis}, inline{"#", parseHashtag},
 )
 
-func inOrder[T any](parts ...T) (ranked []util.PrioritizedValue) {
+func inOrder[T any](parts ...T) (ranked []util.PrioritizedValue[T]) {
 	for i, part := range parts {
 		ranked = append(ranked, util.Prioritized(part, i+1))
 	}
@@ -79,3 +80,10 @@ func (p inline) Trigger() []byte { return []byte(p.triggers) }
 func (p inline) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	return p.parse(parent, block, stateOf(pc))
 }
+
+// blockDefaults is for the parser of a block that may begin anywhere, and needs nothing done at its end.
+type blockDefaults struct{}
+
+func (blockDefaults) Close(ast.Node, text.Reader, parser.Context) {}
+func (blockDefaults) CanInterruptParagraph() bool                 { return true }
+func (blockDefaults) CanAcceptIndentedLine() bool                 { return true }

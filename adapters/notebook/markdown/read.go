@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/thumbnote/thumbnote/domain/note"
 	"github.com/thumbnote/thumbnote/domain/picture"
@@ -20,21 +20,11 @@ func Read(source string) note.Content {
 	content.Excerpt = note.Excerpt(content.Words, cmp.Or(all.introduction, len(all.text)))
 	seen := map[picture.ID]bool{}
 	walk(d.root, false, func(node ast.Node, inLink bool) {
-		var address []byte
-		switch node := node.(type) {
-		case *hashtag:
-			if !inLink && !node.inCode {
-				content.Tags = addTag(content.Tags, node.tag)
-			}
-			return
-		case *ast.Link:
-			address = node.Destination
-		case *ast.Image:
-			address = node.Destination
-		default:
-			return
+		if tag, ok := node.(*hashtag); ok && !inLink && !tag.inCode {
+			content.Tags = addTag(content.Tags, tag.tag)
 		}
-		if id, ok := pictureAt(address); ok && !seen[id] {
+		address, _ := addressOf(node)
+		if id, ok := d.pictureAt(address); ok && !seen[id] {
 			seen[id] = true
 			content.Pictures = append(content.Pictures, id)
 		}

@@ -1,16 +1,17 @@
 package markdown
 
 import (
+	"io"
 	"net/url"
 	"strconv"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/renderer"
+	"github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/thumbnote/thumbnote/domain/note"
 )
@@ -24,21 +25,19 @@ func Render(source string) (string, error) {
 	return out.String(), err
 }
 
-var htmlRenderer = renderer.NewRenderer(renderer.WithNodeRenderers(inOrder[renderer.NodeRenderer](
-	elementRenderer{},
-	html.NewRenderer(html.WithHardWraps()),
-	extension.NewStrikethroughHTMLRenderer(),
-	// The content security policy forbids the style attribute, which is the default.
-	extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-)...))
+var htmlRenderer = html.New(
+	html.WithHardWraps(),
+	html.WithNodeRenderer(kindElement, html.NodeRendererFunc(renderElement)),
+	html.WithExtensions(
+		extension.NewStrikethroughHTMLRenderer(),
+		// The content security policy forbids the style attribute, which is the default.
+		extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+	),
+)
 
-type elementRenderer struct{}
-
-func (elementRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
-	registry.Register(kindElement, func(w util.BufWriter, _ []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-		_, err := w.WriteString(node.(interface{ html(bool) string }).html(entering))
-		return ast.WalkContinue, err
-	})
+func renderElement(w io.Writer, _ []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	_, err := io.WriteString(w, node.(interface{ html(bool) string }).html(entering))
+	return ast.WalkContinue, err
 }
 
 func escape(plain string) string { return string(util.EscapeHTML([]byte(plain))) }
@@ -59,10 +58,10 @@ func (d *document) present() {
 			d.keepNumbers(node)
 		case *gfm.Table:
 			wrap(node, `<div class="table-scroll" tabindex="0" role="group" aria-label="`+d.accessibleName(node.FirstChild())+`">`, "</div>\n")
-		case *gfm.Footnote:
-			presentUncited(node)
-		case *ast.FencedCodeBlock, *ast.CodeBlock:
-			replace(node, &element{open: colours.block(d.fenceInfo(node), string(node.Lines().Value(d.source)))})
+		case *footnote:
+			node.presentUncited()
+		case *ast.CodeBlock:
+			replace(node, newElement(colours.block(node.Info.Value(d.source), node.Value.Str(d.source)), ""))
 		case *taskBox:
 			d.presentTask(node)
 		case *hashtag:
@@ -87,20 +86,15 @@ func (d *document) keepNumbers(list *ast.List) {
 		return
 	}
 	previous, shown := list.Start, list.Start-1
-	for item := range children(list) {
+	for item := range list.Children() {
 		shown++
-		// The offset of an item counts the columns of a tab, so its position may be a little late.
-		start := min(item.Pos(), len(d.source))
-		for start > 0 && util.IsNumeric(d.source[start-1]) {
-			start--
-		}
-		end, _ := util.ReadWhile(d.source, [2]int{start, len(d.source)}, util.IsNumeric)
-		number, err := strconv.Atoi(string(d.source[start:end]))
+		end, _ := util.ReadWhile(d.source, [2]int{item.Pos(), len(d.source)}, util.IsNumeric)
+		number, err := strconv.Atoi(string(d.source[item.Pos():end]))
 		if err != nil || end == len(d.source) || d.source[end] != list.Marker {
 			continue
 		}
 		if number != previous && number != shown {
-			item.SetAttributeString("value", strconv.Itoa(number))
+			setAttribute(item, "value", strconv.Itoa(number))
 			shown = number
 		}
 		previous = number

@@ -2,13 +2,11 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 	nethtml "golang.org/x/net/html"
 )
 
@@ -22,7 +20,7 @@ type Link struct {
 // linkSite is a link in the source, with the bytes that a new address replaces and how to spell their replacement.
 type linkSite struct {
 	link  Link
-	at    text.Segment
+	at    text.Index
 	spell func(address string) string
 }
 
@@ -45,61 +43,44 @@ func RewriteLinks(source string, rewrite func(Link) (address string, ok bool)) s
 }
 
 func (d *document) linkSites() (sites []linkSite) {
-	var definitions []*ast.LinkReferenceDefinition
-	imageLabels := map[string]bool{}
-	// goldmark keeps no position for an inline address, but the address is a slice of the source.
-	addInline := func(node ast.Node, address []byte) {
-		start := cap(d.source) - cap(address)
-		if len(address) > 0 && start >= 0 && start < len(d.source) && &d.source[start] == &address[0] {
-			sites = append(sites, d.addressSite(start, address, node.Kind() == ast.KindImage, inTable(node)))
+	ofImage := d.addresses()
+	// The address of a reference is its definition's, and has one site however many repeat it.
+	addAddress := func(node ast.Node, address text.SingleLineValue, reference *ast.ReferenceLink) {
+		if reference == nil && !address.IsEmpty() {
+			sites = append(sites, d.addressSite(address, ofImage[address.Index()], inTable(node)))
 		}
 	}
 	walk(d.root, false, func(node ast.Node, inLink bool) {
 		switch node := node.(type) {
 		case *ast.Link:
-			if node.Reference == nil {
-				addInline(node, node.Destination)
-			}
+			addAddress(node, node.Destination, node.Reference)
 		case *ast.Image:
-			if node.Reference == nil {
-				addInline(node, node.Destination)
-			} else {
-				imageLabels[util.ToLinkReference(node.Reference.Value)] = true
-			}
+			addAddress(node, node.Destination, node.Reference)
 		case *ast.LinkReferenceDefinition:
-			definitions = append(definitions, node)
+			addAddress(node, node.Destination, nil)
 		case *wikiLink:
 			if node.embed || !inLink {
-				sites = append(sites, linkSite{Link{Target: node.target, Image: node.embed, Wiki: true}, typed(node),
+				sites = append(sites, linkSite{Link{Target: node.target, Image: node.embed, Wiki: true}, typed(node).Index(),
 					func(address string) string { return node.markdown(address, inTable(node)) }})
 			}
 		case *htmlTag:
 			if src, alt := d.imageAttributes(node); src != "" {
-				sites = append(sites, linkSite{Link{Target: src, Image: true}, typed(node),
+				sites = append(sites, linkSite{Link{Target: src, Image: true}, typed(node).Index(),
 					func(address string) string { return markdownLink(true, alt, address, inTable(node)) }})
 			}
 		}
 	})
-	for _, definition := range definitions {
-		start := definition.Lines().At(0).Start
-		start += len(definitionLabel.Find(d.source[start:]))
-		if offset := bytes.Index(d.source[start:], definition.Destination); offset >= 0 && len(definition.Destination) > 0 {
-			sites = append(sites, d.addressSite(start+offset, definition.Destination, imageLabels[util.ToLinkReference(definition.Label)], false))
-		}
-	}
 	slices.SortFunc(sites, func(a, b linkSite) int { return a.at.Start - b.at.Start })
 	return sites
 }
 
-var definitionLabel = regexp.MustCompile(`(?s)^(?:[^\\\]]|\\.)*\]:`)
-
-func (d *document) addressSite(start int, old []byte, image, inCell bool) linkSite {
-	link := Link{Target: unescape(old), Image: image}
-	return linkSite{link, text.NewSegment(start, start+len(old)), func(address string) string {
+func (d *document) addressSite(old text.SingleLineValue, image, inCell bool) linkSite {
+	link := Link{Target: strings.Clone(old.Value(d.source)), Image: image}
+	return linkSite{link, old.Index(), func(address string) string {
 		if address == link.Target {
-			return string(old)
+			return old.Str(d.source)
 		}
-		return spellAddress(address, d.source[start-1] == '<', inCell)
+		return spellAddress(address, d.source[old.Index().Start-1] == '<', inCell)
 	}}
 }
 
@@ -107,8 +88,7 @@ func (d *document) imageAttributes(tag *htmlTag) (src, alt string) {
 	if tag.name != "img" {
 		return "", ""
 	}
-	at := typed(tag)
-	tokens := nethtml.NewTokenizer(bytes.NewReader(at.Value(d.source)))
+	tokens := nethtml.NewTokenizer(bytes.NewReader(typed(tag).Bytes(d.source)))
 	tokens.Next()
 	for _, attribute := range tokens.Token().Attr {
 		switch attribute.Key {

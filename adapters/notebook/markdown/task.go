@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 )
 
 // taskBox is the [ ] or [x] that begins a list item.
@@ -26,7 +26,7 @@ func parseTaskBox(parent ast.Node, block text.Reader, state *parseState) ast.Nod
 	if !first || !isParagraph(parent) || parent.Parent().Kind() != ast.KindListItem || !taskStart.Match(line) {
 		return nil
 	}
-	box := &taskBox{number: len(state.tasks), mark: rest.Start + 1, done: line[1] != ' '}
+	box := initialised(&taskBox{number: len(state.tasks), mark: rest.Start + 1, done: line[1] != ' '})
 	state.tasks = append(state.tasks, box)
 	block.Advance(len("[ ]"))
 	return box

@@ -1,91 +1,125 @@
 package markdown
 
 import (
-	"iter"
-
-	"github.com/yuin/goldmark/ast"
-	gfm "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	gfm "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/text"
 )
 
-// element is the base of this package's nodes. It renders as its children between two pieces of
-// trusted HTML. Those begin empty, so a node that is never given any shows as it was typed.
-type element struct {
-	ast.BaseInline
-	open, close string
+// tags are two pieces of trusted HTML, between which a node's children are rendered.
+// They begin empty, so a node that is never given any shows as it was typed.
+type tags struct{ open, close string }
+
+func (t *tags) html(entering bool) string {
+	if entering {
+		return t.open
+	}
+	return t.close
 }
+
+// element and blockElement are the bases of this package's nodes.
+type (
+	element struct {
+		ast.BaseInline
+		tags
+	}
+	blockElement struct {
+		ast.BaseBlock
+		tags
+	}
+)
 
 var kindElement = ast.NewNodeKind("Element")
 
-func (*element) Kind() ast.NodeKind { return kindElement }
+func (*element) Kind() ast.NodeKind      { return kindElement }
+func (*blockElement) Kind() ast.NodeKind { return kindElement }
 
-func (e *element) Dump(source []byte, level int) { ast.DumpHelper(e, source, level, nil, nil) }
+func (e *element) Dump([]byte) *ast.NodeDump      { return ast.NewNodeDump(e, nil) }
+func (e *blockElement) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(e, nil) }
 
-func (e *element) html(entering bool) string {
-	if entering {
-		return e.open
-	}
-	return e.close
+// initialised readies a node for the tree, as goldmark's own constructors do.
+func initialised[N interface {
+	ast.Node
+	Init(ast.Node)
+}](node N) N {
+	node.Init(node)
+	return node
 }
+
+func newElement(before, after string) *element {
+	return initialised(&element{open: before, close: after})
+}
+
+// textBlock is a paragraph whose tags do not depend on whether it is in a tight list.
+type textBlock struct{ blockElement }
+
+func newParagraph() *textBlock { return initialised(&textBlock{open: "<p>", close: "</p>\n"}) }
+func newBareText() *textBlock  { return initialised(&textBlock{close: "\n"}) }
 
 // take moves the reader over the next length bytes, and makes them the node's text.
 func take(node ast.Node, block text.Reader, length int) ast.Node {
-	node.AppendChild(node, takeText(block, length))
+	node.AppendChild(takeText(block, length))
 	return node
 }
 
 func takeText(block text.Reader, length int) *ast.Text {
 	_, rest := block.PeekLine()
 	block.Advance(length)
-	return ast.NewTextSegment(rest.WithStop(rest.Start + length))
+	return ast.NewText(textBetween(block, rest.Start, rest.Start+length))
 }
 
-// typed returns where the text that take gave to a node is in the source.
-func typed(node ast.Node) text.Segment { return node.FirstChild().(*ast.Text).Segment }
-
-// children yields a node's children. The loop may move or replace the current one.
-func children(parent ast.Node) iter.Seq[ast.Node] {
-	return func(yield func(ast.Node) bool) {
-		for child := parent.FirstChild(); child != nil; {
-			next := child.NextSibling()
-			if !yield(child) {
-				return
-			}
-			child = next
-		}
-	}
+func textBetween(block text.Reader, start, stop int) text.SingleLineValue {
+	return text.NewSingleLineValueFromIndex(text.NewIndex(start, stop), block.Decoder())
 }
+
+// plain is text with no escapes to resolve.
+func plain(s string) text.SingleLineValue {
+	return text.NewSingleLineValueFromString(s, text.IdentityDecoder)
+}
+
+func setAttribute(node ast.Node, name, value string) {
+	node.SetAttribute(name, text.NewMultiLineValueFromString(value, text.IdentityDecoder))
+}
+
+// typed returns the text that take gave to a node.
+func typed(node ast.Node) text.SingleLineValue { return node.FirstChild().(*ast.Text).Value }
 
 // walk visits each node before its children, and says whether it is in the label of a link or image.
 func walk(node ast.Node, inLink bool, visit func(node ast.Node, inLink bool)) {
 	visit(node, inLink)
 	inLink = inLink || node.Kind() == ast.KindLink || node.Kind() == ast.KindImage
-	for child := range children(node) {
+	for child := range node.Children() {
 		walk(child, inLink, visit)
 	}
 }
 
 // replace puts one node in the place of another, and hands it the children.
 func replace(old, with ast.Node) {
-	for child := range children(old) {
-		with.AppendChild(with, child)
+	for child := range old.Children() {
+		with.AppendChild(child)
 	}
-	old.Parent().ReplaceChild(old.Parent(), old, with)
+	old.Parent().ReplaceChild(old, with)
 }
 
 // wrap puts a node between two pieces of trusted HTML.
 func wrap(node ast.Node, before, after string) {
-	wrapper := &element{open: before, close: after}
-	node.Parent().ReplaceChild(node.Parent(), node, wrapper)
-	wrapper.AppendChild(wrapper, node)
+	wrapper := newElement(before, after)
+	node.Parent().ReplaceChild(node, wrapper)
+	wrapper.AppendChild(node)
 }
 
 func isParagraph(node ast.Node) bool {
-	return node.Kind() == ast.KindParagraph || node.Kind() == ast.KindTextBlock
+	_, own := node.(*textBlock)
+	return own || ast.IsParagraph(node)
+}
+
+func isBlock(node ast.Node) bool {
+	_, is := node.(ast.BlockNode)
+	return is
 }
 
 func inTable(node ast.Node) bool {
-	for node.Type() == ast.TypeInline {
+	for !isBlock(node) {
 		node = node.Parent()
 	}
 	return node.Kind() == gfm.KindTableCell
@@ -107,11 +141,11 @@ func (d *document) resolveMarkup() *document {
 			}
 		case *ast.AutoLink:
 			if inLink {
-				replace(node, ast.NewString(node.Label(d.source)))
+				replace(node, ast.NewText(node.Label))
 			}
 		case *ast.Link:
 			if !node.HasChildren() && node.Reference == nil {
-				node.AppendChild(node, ast.NewString(node.Destination))
+				node.AppendChild(ast.NewText(node.Destination))
 			}
 		}
 	})

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/thumbnote/thumbnote/domain/picture"
 )
@@ -37,7 +37,7 @@ func parseWikiLink(_ ast.Node, block text.Reader, _ *parseState) ast.Node {
 		return nil
 	}
 	link := &wikiLink{target: target, label: strings.TrimSpace(label), embed: embed}
-	return take(link, block, len(line)-len(rest)+end+len("]]"))
+	return take(initialised(link), block, len(line)-len(rest)+end+len("]]"))
 }
 
 // markdown returns the ordinary link or image that means the same.
