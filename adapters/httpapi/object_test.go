@@ -40,7 +40,7 @@ func TestInvalidUTF8IsReplaced(t *testing.T) {
 
 func TestAHostCanEncodeANote(t *testing.T) {
 	n := &thumb.Note{ID: "tea", Author: 7, AuthorName: "Ann", Title: "<Tea>", Introduction: "Warm", Public: true, Created: 1, Updated: 2}
-	card := thumb.Card{Note: n, State: thumb.State{On: true, Count: 3}}
+	card := thumb.Card{Note: n, On: true, Count: 3}
 	encoded, err := encode([]Note{NoteOf(card)})
 	require.NoError(t, err)
 	o := Object{json: []byte("[{")}

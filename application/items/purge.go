@@ -123,7 +123,7 @@ func (s *Service) thumbsOf(ctx context.Context, target thumb.Pair, r paging.Requ
 	}
 	page, err := s.repos.Thumbs.Fans(ctx, target.Note, r)
 	for _, fan := range page.Records {
-		found = append(found, thumb.Thumb{Pair: thumb.Pair{User: fan.User, Note: target.Note}, Time: fan.Time})
+		found = append(found, thumb.Thumb{User: fan.User, Note: target.Note, Time: fan.Time})
 	}
 	return found, page.Next, err
 }

@@ -66,7 +66,7 @@ func (d directory) Commands(ctx context.Context, rows []thumbs.Row) ([]thumb.Com
 		changes := make([]Change, len(chunk))
 		for i, row := range chunk {
 			kind, id := item.Of(row.Note)
-			changes[i] = Change{Pair: item.Pair{Kind: kind, Item: id, User: row.Member.User}, On: true}
+			changes[i] = Change{Kind: kind, Item: id, User: row.Member.User, On: true}
 		}
 		commands, err := d.service.commands(ctx, changes)
 		if err != nil {

@@ -32,7 +32,7 @@ func (l *slowLibrary) History(_ context.Context, user thumb.UserID, r paging.Req
 		step += r.After.Rank
 	}
 	if step < int64(user) {
-		page.Next = &paging.Cursor{Key: paging.Key{Rank: step}}
+		page.Next = &paging.Cursor{Rank: step}
 	}
 	return page, nil
 }

@@ -42,7 +42,7 @@ func TestAHiddenFavouriteIsAPlaceholderThatTellsNothing(t *testing.T) {
 	page, err := f.Favourites(t.Context(), bo, "", paging.Request{})
 	require.NoError(t, err)
 	require.Len(t, page.Records, 1)
-	assert.Equal(t, thumb.Card{State: thumb.State{On: true}}, page.Records[0].Card)
+	assert.Equal(t, thumb.Card{On: true}, page.Records[0].Card)
 	found, err := f.Favourites(t.Context(), bo, "tea", paging.Request{})
 	require.NoError(t, err)
 	assert.Zero(t, found.Total)
@@ -84,7 +84,7 @@ func TestTheHostIsAskedAboutAChunkAtATime(t *testing.T) {
 	cards, err := f.Cards(t.Context(), bo, ids)
 	require.NoError(t, err)
 	require.Len(t, cards, len(ids)-1)
-	assert.Equal(t, thumb.Card{Note: f.host.notes[last], State: thumb.State{On: true, Count: 1}}, cards[len(cards)-1])
+	assert.Equal(t, thumb.Card{Note: f.host.notes[last], On: true, Count: 1}, cards[len(cards)-1])
 }
 
 func TestTheHotListRanksPublicNotesOnly(t *testing.T) {

@@ -155,7 +155,7 @@ func TestEveryReadShowsAllEarlierChanges(t *testing.T) {
 }
 
 func give(user thumb.UserID, note thumb.NoteID, at thumb.Time) thumb.Command {
-	return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}, Time: at}, Action: thumb.On}
+	return thumb.Command{User: user, Note: note, Time: at, Action: thumb.On}
 }
 
 func TestChangesAreAppliedWithoutAskingTheSourceAgain(t *testing.T) {

@@ -55,7 +55,7 @@ func (w *window) page(user thumb.UserID, r paging.Request) paging.Page[thumb.Fav
 	keys := w.thumbs[min(r.Skip, len(w.thumbs)):min(depth(r), len(w.thumbs))]
 	favourites := make([]thumb.Favourite, len(keys))
 	for i, key := range keys {
-		favourites[i].Thumb = thumb.Thumb{Pair: thumb.Pair{User: user, Note: thumb.NoteID(key.ID)}, Time: thumb.Time(key.Rank)}
+		favourites[i].Thumb = thumb.Thumb{User: user, Note: thumb.NoteID(key.ID), Time: thumb.Time(key.Rank)}
 	}
 	return paging.New(r, favourites, w.total)
 }

@@ -23,14 +23,14 @@ var (
 	// someToggles are often many, so that histories outgrow their windows.
 	someToggles = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) thumb.Command {
 		pair := thumb.Pair{User: someUser.Draw(t, "user"), Note: someNote.Draw(t, "note")}
-		return thumb.Command{Thumb: thumb.Thumb{Pair: pair, Time: thumb.Time(someTime.Draw(t, "time"))}, Action: thumb.Toggle}
+		return thumb.Command{Pair: pair, Time: thumb.Time(someTime.Draw(t, "time")), Action: thumb.Toggle}
 	}), 0, 40)
 	someRequest = rapid.Custom(func(t *rapid.T) paging.Request {
 		r := paging.Request{Size: rapid.IntRange(1, 3).Draw(t, "size"), Ascending: rapid.IntRange(0, 2).Draw(t, "order") == 2}
 		if rapid.Bool().Draw(t, "numbered") {
 			r.Skip = r.Size * rapid.IntRange(0, 5).Draw(t, "pages")
 		} else {
-			r.After = &paging.Cursor{Key: paging.Key{Rank: rapid.Int64Range(3, 5).Draw(t, "rank"), ID: "n15"}}
+			r.After = &paging.Cursor{Rank: rapid.Int64Range(3, 5).Draw(t, "rank"), ID: "n15"}
 		}
 		return r
 	})

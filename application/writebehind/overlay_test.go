@@ -58,7 +58,7 @@ func TestTheOverlayCompletesWhatIsStored(t *testing.T) {
 func TestTheOverlayRefusesACheckpointThatIsBehind(t *testing.T) {
 	log := newModel()
 	start := log.end()
-	log.apply(thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: 1, Note: "tea"}, Time: 1}, Action: thumb.On})
+	log.apply(thumb.Command{User: 1, Note: "tea", Time: 1, Action: thumb.On})
 	overlay := NewOverlay(log.read)
 	_, err := overlay.Update(t.Context(), Span{log.end(), log.end()}, thumb.NewSnapshot())
 	require.NoError(t, err)

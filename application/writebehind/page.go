@@ -30,7 +30,7 @@ func PageWith(nets []thumb.NetChange, r paging.Request, stored func(paging.Reque
 	gone := map[thumb.NoteID]bool{}
 	var added []thumb.Favourite
 	for _, net := range nets {
-		for _, change := range []thumb.Change{{Thumb: thumb.Thumb{Pair: net.Pair, Time: net.Before}}, {Thumb: thumb.Thumb{Pair: net.Pair, Time: net.After}, On: true}} {
+		for _, change := range []thumb.Change{{Pair: net.Pair, Time: net.Before}, {Pair: net.Pair, Time: net.After, On: true}} {
 			if change.Time == 0 {
 				continue
 			}

@@ -119,5 +119,5 @@ func ParseThumb(user thumb.UserID, text string) (thumb.Thumb, bool) {
 		return thumb.Thumb{}, false
 	}
 	at, err := strconv.Atoi(text[:timeDigits])
-	return thumb.Thumb{Pair: thumb.Pair{User: user, Note: thumb.NoteID(text[timeDigits:])}, Time: thumb.Time(at)}, err == nil
+	return thumb.Thumb{User: user, Note: thumb.NoteID(text[timeDigits:]), Time: thumb.Time(at)}, err == nil
 }

@@ -63,7 +63,7 @@ func SameKey(id thumb.NoteID) (from, to thumb.NoteID) { return id[:keyLength], i
 // so a key that is used again after a deletion does not bring back the old id and its thumbs.
 func New(author thumb.UserID, key string, edit Edit) (Note, error) {
 	id := KeyedID(author, key)[:keyLength] + thumb.NoteID(strings.ToLower(rand.Text()[:idLength-keyLength]))
-	n := Note{Note: thumb.Note{ID: id, Author: author}}
+	n := Note{ID: id, Author: author}
 	err := n.Apply(edit)
 	n.Created = n.Updated
 	return n, err

@@ -75,7 +75,7 @@ func TestWhatAQueryFinds(t *testing.T) {
 		q := parse(t, c.query, "")
 		for i, text := range append(c.finds, c.misses...) {
 			var index memoryIndex
-			index.add(Entry{Listed: note.Listed{ID: "n"}}, NewDocument("", note.Content{Words: text}))
+			index.add(Entry{ID: "n"}, NewDocument("", note.Content{Words: text}))
 			assert.Equal(t, i < len(c.finds), len(index.find(t, q)) == 1, "%s in %s", c.query, text)
 		}
 	}

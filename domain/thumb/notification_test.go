@@ -37,7 +37,7 @@ func TestTheLatestFirstThumbOfSomeoneElseDatesAnAlert(t *testing.T) {
 		for user := thumb.UserID(1); user <= 6; user++ {
 			for _, note := range []thumb.NoteID{"a", "b", "c"} {
 				net := thumb.NetChange{
-					Pair:   thumb.Pair{User: user, Note: note},
+					User: user, Note: note,
 					Before: thumb.Time(random.IntN(4) / 3), After: thumb.Time(2 * random.IntN(5)), // times often tie
 					Author: thumb.UserID(random.IntN(3)),
 				}
@@ -71,7 +71,7 @@ func TestTheLatestFirstThumbOfSomeoneElseDatesAnAlert(t *testing.T) {
 func TestABurstOfNewFansCostsOneLookUp(t *testing.T) {
 	var nets []thumb.NetChange
 	for i := 1; i <= 50; i++ {
-		nets = append(nets, thumb.NetChange{Pair: thumb.Pair{User: thumb.UserID(i), Note: "a"}, After: thumb.Time(i), Author: 99})
+		nets = append(nets, thumb.NetChange{User: thumb.UserID(i), Note: "a", After: thumb.Time(i), Author: 99})
 	}
 	var asked []thumb.Pair
 	_, err := thumb.Alerts(nets, func(pairs []thumb.Pair) (map[thumb.Pair]bool, error) {

@@ -50,7 +50,7 @@ func TestAnOutcomeTellsOfTheActiveThumbs(t *testing.T) {
 				}
 			}
 			on := map[thumb.Action]bool{thumb.On: true, thumb.Toggle: !wasActive}[command.Action]
-			want := thumb.Outcome{State: thumb.State{On: on, Count: count}, Changed: on != wasActive}
+			want := thumb.Outcome{On: on, Count: count, Changed: on != wasActive}
 			if !on {
 				want.Removed = since
 			}
@@ -75,11 +75,11 @@ func TestAFullHistoryRefusesOnlyNewThumbs(t *testing.T) {
 		{fresh, thumb.On, thumb.Outcome{Full: true}},
 		{fresh, thumb.Toggle, thumb.Outcome{Full: true}},
 		{fresh, thumb.Off, thumb.Outcome{}},
-		{old, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}}},
+		{old, thumb.On, thumb.Outcome{On: true, Count: 1}},
 		{old, thumb.Toggle, thumb.Outcome{Changed: true, Removed: 1}},
-		{fresh, thumb.On, thumb.Outcome{State: thumb.State{On: true, Count: 1}, Changed: true}},
+		{fresh, thumb.On, thumb.Outcome{On: true, Count: 1, Changed: true}},
 	} {
-		outcome, _ := s.Apply(thumb.Command{Thumb: thumb.Thumb{Pair: step.pair, Time: 2}, Action: step.action})
+		outcome, _ := s.Apply(thumb.Command{Pair: step.pair, Time: 2, Action: step.action})
 		assert.Equal(t, step.then, outcome, "%+v", step)
 	}
 }

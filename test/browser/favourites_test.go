@@ -129,7 +129,7 @@ func TestBrowserSaysWhenAnUndoIsTooLate(t *testing.T) {
 	tea := ann.AddNote("Tea", "")
 	var key string
 	require.NoError(t, server.DB().QueryRow("SELECT secret FROM thumb_secrets").Scan(&key))
-	removed := thumb.Thumb{Pair: thumb.Pair{User: thumb.UserID(ann.ID), Note: thumb.NoteID(tea)}, Time: 1}
+	removed := thumb.Thumb{User: thumb.UserID(ann.ID), Note: thumb.NoteID(tea), Time: 1}
 	expired := thumb.UndoKey(key).Sign(removed, thumb.Now()-thumb.UndoTTL-1)
 	b := browse(ann)
 	b.disableScripts()

@@ -21,10 +21,10 @@ func (f fixture) undoKeepsTheThumb(t *testing.T) {
 
 	for _, between := range []func(){func() {}, f.drain} {
 		undo := ann.Remove(old)
-		assert.Equal(t, e2e.ThumbResult{ThumbState: e2e.ThumbState{NoteID: old}}, e2e.Data[e2e.ThumbResult](t, ann.SetThumb(old, false)), "nothing to undo")
+		assert.Equal(t, e2e.ThumbResult{NoteID: old}, e2e.Data[e2e.ThumbResult](t, ann.SetThumb(old, false)), "nothing to undo")
 		between()
 		for _, changed := range []bool{true, false} {
-			want := e2e.ThumbResult{ThumbState: e2e.ThumbState{NoteID: old, HasThumb: true, ThumbNum: 1}, Changed: changed}
+			want := e2e.ThumbResult{NoteID: old, HasThumb: true, ThumbNum: 1, Changed: changed}
 			assert.Equal(t, want, e2e.Data[e2e.ThumbResult](t, ann.Undo(old, undo)))
 		}
 		assert.Equal(t, before, ann.NotePage(e2e.FavouritesPath).Records)

@@ -24,7 +24,7 @@ func testInstances(t *testing.T, s Subject) {
 	}
 	requests := []paging.Request{
 		paging.Numbered(1, 3), paging.Numbered(3, 2), paging.Numbered(1, 200),
-		{Size: 2, After: &paging.Cursor{Key: paging.Key{Rank: 5, ID: "n5"}}},
+		{Size: 2, After: &paging.Cursor{Rank: 5, ID: "n5"}},
 	}
 	for round := range 120 {
 		c := command(thumb.UserID(1+random.IntN(users)), notes[random.IntN(len(notes))], thumb.On, thumb.Time(1+random.IntN(9)))
@@ -88,7 +88,7 @@ func favouritesIn(model thumb.Snapshot, user thumb.UserID, r paging.Request) pag
 	all := []thumb.Favourite{}
 	for pair, time := range model.Times {
 		if pair.User == user {
-			all = append(all, thumb.Favourite{Thumb: thumb.Thumb{Pair: pair, Time: time}, Card: thumb.Card{State: thumb.State{Count: model.Counts[pair.Note]}}})
+			all = append(all, thumb.Favourite{Thumb: thumb.Thumb{Pair: pair, Time: time}, Count: model.Counts[pair.Note]})
 		}
 	}
 	slices.SortFunc(all, func(a, b thumb.Favourite) int { return r.Compare(a.Key(), b.Key()) })

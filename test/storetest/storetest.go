@@ -46,7 +46,7 @@ func Run(t *testing.T, open func(*testing.T) Subject) {
 }
 
 func command(user thumb.UserID, note thumb.NoteID, action thumb.Action, at thumb.Time) thumb.Command {
-	return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}, Time: at}, Action: action}
+	return thumb.Command{User: user, Note: note, Time: at, Action: action}
 }
 
 func (s Subject) apply(t *testing.T, c thumb.Command) thumb.Outcome {

@@ -56,7 +56,7 @@ func (a *Archive) Read(name string, links notebook.Links) (n notebook.ArchivedNo
 		modified = thumb.At(at)
 	}
 	n = notebook.ArchivedNote{
-		Edit:     note.Edit{Title: new(cmp.Or(h.title, title)), Text: &text, Public: &h.public},
+		Title: new(cmp.Or(h.title, title)), Text: &text, Public: &h.public,
 		Created:  cmp.Or(h.created, day, h.updated, modified, thumb.Now()),
 		Key:      fmt.Sprintf("%s %x", loose(path.Base(name)), sha256.Sum256([]byte(source))),
 		Exported: h.stamp.id,

@@ -71,7 +71,7 @@ func (a *Accounts) Find(ctx context.Context, login string) (notebook.Credentials
 	if err == nil && user.ID == 0 {
 		err = account.ErrUnknown
 	}
-	return notebook.Credentials{Account: account.Account{ID: user.ID, Login: user.Login, Name: user.Name, Admin: user.IsAdmin}, Hash: user.Hash}, err
+	return notebook.Credentials{ID: user.ID, Login: user.Login, Name: user.Name, Admin: user.IsAdmin, Hash: user.Hash}, err
 }
 
 // Names implements notebook.AccountStore.

@@ -33,7 +33,7 @@ func (a *Accounts) SetSuspended(ctx context.Context, user thumb.UserID, suspende
 			return err
 		}
 		changing := slices.DeleteFunc(notes, func(row noteRow) bool {
-			n := note.Note{Note: thumb.Note{Hidden: row.IsHidden}, Shared: row.IsShared}
+			n := note.Note{Hidden: row.IsHidden, Shared: row.IsShared}
 			n.SuspendAuthor(suspended)
 			return n.Public == row.IsPublic
 		})

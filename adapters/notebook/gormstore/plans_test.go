@@ -41,7 +41,7 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 	require.NoError(t, err)
 	rewrite := func(n *note.Note) error { return n.Apply(note.Edit{Text: new("#black")}) }
 	ids, digest, accept := []thumb.NoteID{n.ID, f.notes[0].ID}, account.NewToken().Digest(), func(*note.Note) error { return nil }
-	ok(f.Accounts.Create(ctx, notebook.Credentials{Account: account.Account{Login: "anna"}}))
+	ok(f.Accounts.Create(ctx, notebook.Credentials{Login: "anna"}))
 	ok(f.Accounts.Find(ctx, "anna"))
 	ok(f.Accounts.Names(ctx, []thumb.UserID{1, 2}))
 	ok(f.Sessions.Find(ctx, digest))
@@ -54,7 +54,7 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 	ok(nil, f.Notes.Add(ctx, n, note.Unlimited))
 	ok(f.Notes.Get(ctx, n.ID))
 	for _, author := range []thumb.UserID{thumb.Anyone, 1, 2} {
-		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5, After: &paging.Cursor{Key: paging.Key{Rank: 9, ID: "n"}}}))
+		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5, After: &paging.Cursor{Rank: 9, ID: "n"}}))
 		ok(f.Notes.Newest(ctx, note.VisibleRanges(1, author), paging.Request{Size: 5}))
 	}
 	require.NoError(t, errors.Join(
@@ -64,7 +64,7 @@ func TestNoStatementScansATableOnSQLite(t *testing.T) {
 		f.Notes.Update(ctx, n.ID, note.Unlimited, accept), f.Notes.Update(ctx, n.ID, note.Unlimited, rewrite), f.Notes.Delete(ctx, n.ID, accept),
 		f.db.Write(ctx, func(tx *gorm.DB) error { _, err := f.Notes.read.backfill(tx); return err }),
 		f.db.Write(ctx, func(tx *gorm.DB) error { _, err := f.Notes.read.indexOldNotes(tx); return err }),
-		f.Sessions.Start(ctx, notebook.Credentials{Account: account.Account{ID: 1}}, digest, 0), f.Sessions.End(ctx, digest),
+		f.Sessions.Start(ctx, notebook.Credentials{ID: 1}, digest, 0), f.Sessions.End(ctx, digest),
 		f.Accounts.SetAdmin(ctx, 1, true), f.Accounts.SetPassword(ctx, 1, "hash", digest), f.Accounts.Delete(ctx, 1),
 	))
 

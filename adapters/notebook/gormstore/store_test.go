@@ -121,7 +121,7 @@ func TestCachedRowsHoldEveryField(t *testing.T) {
 	onEachDialect(t, func(t *testing.T, f fixture) {
 		session, err := f.Sessions.Find(t.Context(), f.digests[0])
 		require.NoError(t, err)
-		assert.Equal(t, &account.Session{Account: account.Account{ID: 1, Login: "user1", Name: "USER1", Admin: true}, Expires: 7}, session)
+		assert.Equal(t, &account.Session{ID: 1, Login: "user1", Name: "USER1", Admin: true, Expires: 7}, session)
 
 		n := f.notes[1]
 		found, err := f.Summaries.Find(t.Context(), []thumb.NoteID{n.ID})

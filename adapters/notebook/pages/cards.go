@@ -23,7 +23,7 @@ func (v *view) keptCard(p part, card thumb.Card, template func(*view, thumb.Card
 		key := fragmentKey{card.ID, p, card.On, v.language}
 		kept, found := v.fragments.find(key, card.Note)
 		if !found {
-			html, err := templ.ToGoHTML(context.Background(), template(v, thumb.Card{Note: card.Note, State: thumb.State{On: card.On}}))
+			html, err := templ.ToGoHTML(context.Background(), template(v, thumb.Card{Note: card.Note, On: card.On}))
 			if err != nil {
 				return err
 			}

@@ -75,7 +75,7 @@ func openFile(folder, name, options string, log *zap.Logger) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, reads.Close(), writes.Close())
 	}
-	engine := &sqliteEngine{path: path, walLimiter: walLimiter{file: path + "-wal", limit: walLimit}}
+	engine := &sqliteEngine{path: path, file: path + "-wal", limit: walLimit}
 	engine.db = &DB{orm: orm, reads: reads, writes: writes, engine: engine, breaker: breaker.New("SQLite", log)}
 	return engine.db, nil
 }

@@ -48,7 +48,7 @@ func newFilter(h header, format Format) (*filter, error) {
 	// Beside thumbTime, a column such as create_time says only when the row was stored.
 	ownTime := format.Time == "" && slices.Contains(h.columns[timeColumn].own, h.bare[h.places[timeColumn]])
 	for at, name := range h.bare {
-		c := &unsettledColumn{sample: sample{at: at}}
+		c := &unsettledColumn{at: at}
 		switch {
 		case slices.Contains(h.places[:], at), slices.Contains(h.ignored, at), f.conditionOn(at) != nil,
 			slices.Contains(harmlessNames, name), ownTime && slices.Contains(h.columns[timeColumn].others, name):
@@ -76,7 +76,7 @@ func (f *filter) addCondition(given string) error {
 	}
 	c := f.conditionOn(at)
 	if c == nil {
-		c = &condition{sample: sample{at: at}}
+		c = &condition{at: at}
 		f.conditions = append(f.conditions, c)
 	}
 	value = normalize(tidyCell(value))

@@ -40,7 +40,7 @@ func TestATitleStaysTextInASpreadsheet(t *testing.T) {
 	} {
 		var file strings.Builder
 		w := csvfile.NewFavouritesWriter(&file)
-		require.NoError(t, w.Write(thumb.Thumb{Pair: thumb.Pair{User: 1, Note: "-A1"}, Time: 1}, &thumb.Note{Title: title}))
+		require.NoError(t, w.Write(thumb.Thumb{User: 1, Note: "-A1", Time: 1}, &thumb.Note{Title: title}))
 		require.NoError(t, w.Flush())
 		rows, err := csv.NewReader(strings.NewReader(file.String())).ReadAll()
 		require.NoError(t, err)

@@ -90,7 +90,7 @@ func BenchmarkEmbedded(b *testing.B) {
 	for _, size := range []int{1, 64} {
 		commands, outcomes := make([]thumb.Command, size), make([]thumb.Outcome, size)
 		for i, th := range someThumbs(size) {
-			commands[i] = thumb.Command{Thumb: thumb.Thumb{Pair: th.Pair}, Action: thumb.Toggle, Author: 999}
+			commands[i] = thumb.Command{Pair: th.Pair, Action: thumb.Toggle, Author: 999}
 		}
 		measure(b, fmt.Sprint("batch/", size), func() error {
 			return store.commit(b.Context(), commands, outcomes, func(thumb.Command) bool { return true })

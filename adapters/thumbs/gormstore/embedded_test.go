@@ -42,7 +42,7 @@ func start(t *testing.T, folder string) process {
 func (p process) kill() { require.NoError(p.t, errors.Join(p.Close(), p.repos.db.Close())) }
 
 func thumbOfTea(user thumb.UserID) thumb.Command {
-	return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: "tea"}}, Action: thumb.On}
+	return thumb.Command{User: user, Note: "tea", Action: thumb.On}
 }
 
 func (p process) thumb(users ...thumb.UserID) {

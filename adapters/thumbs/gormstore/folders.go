@@ -143,7 +143,7 @@ func (f *Folders) File(ctx context.Context, user thumb.UserID, id thumb.FolderID
 		var added []storedFiling
 		for _, t := range given {
 			if !slices.ContainsFunc(existing, func(s storedFiling) bool { return s.Thumb == t }) {
-				added = append(added, storedFiling{Filing: thumb.Filing{Thumb: t, Folder: id}})
+				added = append(added, storedFiling{Thumb: t, Folder: id})
 			}
 		}
 		return saveFilings(tx, added, func(t thumb.Thumb) bool { return drained[t.Note] == t.Time })

@@ -83,7 +83,7 @@ func drain(t testing.TB, repos *Repositories, changes ...thumb.Change) {
 const author = thumb.UserID(9)
 
 func change(user thumb.UserID, note thumb.NoteID, at thumb.Time, on bool) thumb.Change {
-	return thumb.Change{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}, Time: at}, On: on, Author: author}
+	return thumb.Change{User: user, Note: note, Time: at, On: on, Author: author}
 }
 
 // must returns the result of a call that cannot fail.

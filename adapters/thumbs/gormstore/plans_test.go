@@ -59,14 +59,14 @@ func TestNoRequestScansATableInSQLite(t *testing.T) {
 
 	store, notes := openEmbedded(t, repos), []thumb.NoteID{"tea", "jam"}
 	toggle := func(user thumb.UserID, note thumb.NoteID) thumb.Command {
-		return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}}, Action: thumb.Toggle, Author: author}
+		return thumb.Command{User: user, Note: note, Action: thumb.Toggle, Author: author}
 	}
 	must(store.ApplyAll(ctx, []thumb.Command{toggle(1, "tea"), toggle(1, "jam"), toggle(2, "tea")}))
 	must(store.Apply(ctx, toggle(2, "tea")))
 	must(store.Drain(ctx))
 	drain(t, repos, change(3, "tea", thumb.Now()-thumb.Day-1, true))
 	must(store.States(ctx, 1, notes))
-	for _, r := range []paging.Request{paging.Numbered(1, 5), {Size: 5, After: &paging.Cursor{Key: paging.Key{Rank: int64(thumb.Now()), ID: "1"}}}} {
+	for _, r := range []paging.Request{paging.Numbered(1, 5), {Size: 5, After: &paging.Cursor{Rank: int64(thumb.Now()), ID: "1"}}} {
 		must(store.Favourites(ctx, 1, r))
 		must(repos.Thumbs.Fans(ctx, "tea", r))
 		must(repos.Notifications.List(ctx, author, r))

@@ -26,7 +26,7 @@ func TestEveryWindowRanksAsAPlainCountDoes(t *testing.T) {
 	given := make([]thumb.Thumb, 3000)
 	for i := range given {
 		age := thumb.Time(random.IntN(1+random.IntN(400))-1)*thumb.Day + thumb.Time(2+random.IntN(21))*hour
-		given[i] = thumb.Thumb{Pair: thumb.Pair{User: thumb.UserID(i + 1), Note: thumb.NoteID(fmt.Sprint("n", random.IntN(60)))}, Time: now - age}
+		given[i] = thumb.Thumb{User: thumb.UserID(i + 1), Note: thumb.NoteID(fmt.Sprint("n", random.IntN(60))), Time: now - age}
 	}
 	require.NoError(t, repos.db.Write(t.Context(), func(tx *gorm.DB) error {
 		return tx.Exec("INSERT INTO thumbs VALUES ?", sqldb.List(given, func(th thumb.Thumb) sqldb.Literal {

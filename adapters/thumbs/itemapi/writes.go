@@ -4,7 +4,6 @@ import (
 	"github.com/thumbnote/thumbnote/adapters/httpapi"
 	"github.com/thumbnote/thumbnote/application/items"
 	"github.com/thumbnote/thumbnote/domain/fault"
-	"github.com/thumbnote/thumbnote/domain/item"
 )
 
 type changeBody struct {
@@ -18,7 +17,7 @@ func (b changeBody) change() (items.Change, error) {
 	if b.HasThumb == nil {
 		return items.Change{}, fault.Missing("hasThumb")
 	}
-	return items.Change{Pair: item.Pair{Kind: b.Kind, Item: b.ItemID, User: b.UserID}, On: *b.HasThumb}, nil
+	return items.Change{Kind: b.Kind, Item: b.ItemID, User: b.UserID, On: *b.HasThumb}, nil
 }
 
 type resultView struct {

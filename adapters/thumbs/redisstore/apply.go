@@ -148,7 +148,7 @@ func (p *partition) runCommands(ctx context.Context, turns batch.Semaphore, comm
 		code := reply[4+i].(int64)
 		results[i] = applied{lacks: max(-code, 0), generation: generation, logEnd: logEnd}
 		if code >= 0 {
-			results[i].Outcome = thumb.Outcome{State: thumb.State{On: code&1 != 0, Count: code >> 3}, Changed: code&2 != 0, Full: code&4 != 0}
+			results[i].Outcome = thumb.Outcome{On: code&1 != 0, Count: code >> 3, Changed: code&2 != 0, Full: code&4 != 0}
 			answered = true
 		}
 		if results[i].Changed {

@@ -93,7 +93,7 @@ func openTwo(t *testing.T) (instance, instance) {
 }
 
 func command(user thumb.UserID, note thumb.NoteID, action thumb.Action) thumb.Command {
-	return thumb.Command{Thumb: thumb.Thumb{Pair: thumb.Pair{User: user, Note: note}}, Action: action}
+	return thumb.Command{User: user, Note: note, Action: action}
 }
 
 func (i instance) must(user thumb.UserID, note thumb.NoteID, action thumb.Action) thumb.State {

@@ -83,7 +83,7 @@ func (s *Staging) Each(ctx context.Context, visit func(thumbs.Row) error) error 
 			return err
 		}
 		pair := thumb.Pair{User: thumb.UserID(user), Note: thumb.NoteID(note)}
-		if err := visit(thumbs.Row{Thumb: thumb.Thumb{Pair: pair, Time: thumb.Time(time)}, Member: member, Line: int(line)}); err != nil {
+		if err := visit(thumbs.Row{Pair: pair, Time: thumb.Time(time), Member: member, Line: int(line)}); err != nil {
 			return err
 		}
 	}
