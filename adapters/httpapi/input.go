@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,9 @@ import (
 
 var errNotJSON = fault.Newf(fault.Invalid, "body.notJSON", "the body must be a JSON object in UTF-8")
 
-var typeNames = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Slice: "array"}
+var typeNames = map[reflect.Kind]string{
+	reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Int64: "integer", reflect.Slice: "array", reflect.Struct: "object",
+}
 
 // Bind reads the request's JSON body.
 func Bind[T any](r *Request) (body T, err error) {
@@ -30,12 +33,14 @@ func Bind[T any](r *Request) (body T, err error) {
 	return body, nil
 }
 
-// refusal says what is wrong with a body. Unlike the faster library, the standard
-// one names a field as the API does, in whatever case the caller wrote it.
+// arrayIndex matches a place in an array, as in the path "thumbs.0.kind".
+var arrayIndex = regexp.MustCompile(`\.(\d+)`)
+
+// refusal says what is wrong with a body. Unlike the faster library, the standard one names the field as the body does.
 func refusal[T any](body []byte) error {
 	err := json.Unmarshal(body, new(T))
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mistyped.Field != "" {
-		field := mistyped.Field[strings.LastIndexByte(mistyped.Field, '.')+1:]
+		field := arrayIndex.ReplaceAllString(mistyped.Field, "[$1]")
 		return fault.Newf(fault.Invalid, "input.type", "%s must be a JSON %s", fault.Field(field), fault.Code(typeNames[mistyped.Type.Kind()]))
 	}
 	return errNotJSON

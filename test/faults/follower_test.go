@@ -3,6 +3,7 @@ package faults
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -30,7 +31,7 @@ func TestASecondInstanceShowsEachThumbAtOnceFromMemory(t *testing.T) {
 		assert.Equal(t, []string{kept}, e2e.IDs(second.NotePage(e2e.FavouritesPath).Records))
 	}
 	toggleAndRead()
-	for _, script := range []string{"states", "history"} {
+	for _, script := range []string{"states", "index history"} {
 		calls := func() int64 { return secondsLink.count(scriptMark(t, script), toggleAndRead) }
 		assert.Zero(t, min(calls(), calls(), calls()), script) // on a busy machine a follow can time out, which sends its read to Redis
 	}
@@ -54,7 +55,7 @@ var followerFaults = faults{
 	},
 	"an epoch ends in the middle of a read": func(w *workload) {
 		endEpoch := func() { e2e.RedisDo(w.t, w.redis, "HDEL", w.metaKey(), "lineage") }
-		for _, script := range []string{"follow", "states", "history"} {
+		for _, script := range []string{"follow", "states", "index history"} {
 			// The first end empties the read caches, so that reads go to Redis.
 			release := w.redisLink.holdReplyTo(w.t, endEpoch, scriptMark(w.t, script))
 			w.awaitNewEpoch(endEpoch)
@@ -76,10 +77,10 @@ func (w *workload) lag(awaitTrim func()) {
 
 func (e *environment) metaKey() string { return e.Database + ":{all}:meta" }
 
-// scriptMark identifies the calls of one of redisstore's scripts, by its hash.
-func scriptMark(t *testing.T, name string) string {
+// scriptMark identifies the calls of one of redisstore's scripts, by the hash of the files that it is made of after the prelude.
+func scriptMark(t *testing.T, files string) string {
 	var source []byte
-	for _, file := range []string{"prelude", name} {
+	for file := range strings.FieldsSeq("prelude " + files) {
 		part, err := os.ReadFile(filepath.Join(e2e.Root, "adapters/thumbs/redisstore/lua", file+".lua"))
 		require.NoError(t, err)
 		source = append(source, part...)

@@ -30,7 +30,7 @@ func (definitionTransformer) Transform(paragraph *ast.Paragraph, reader text.Rea
 	if work == 0 || work > state.work {
 		return
 	}
-	state.spend(work)
+	state.work -= work
 	lines, parent, next := slices.Clone(paragraph.Source()), paragraph.Parent(), paragraph.NextSibling()
 	parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
 	if paragraph.Parent() != nil {

@@ -22,12 +22,6 @@ const (
 // allowance is what one note has left of its limits.
 type allowance struct{ work, cells int }
 
-// spend takes work from the allowance, and reports whether that much was left.
-func (a *allowance) spend(work int) bool {
-	a.work -= work
-	return a.work >= 0
-}
-
 // depthLimit opens no container beyond maxDepth: each one is consulted for every line.
 type depthLimit struct{ parser.BlockParser }
 
@@ -57,10 +51,10 @@ func (l linkLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) 
 	}
 	link := l.closingParser.Parse(parent, block, pc)
 	if link == nil || !bytes.HasPrefix(line, []byte("](")) { // the label was looked up, line by line
-		state.spend(len(linesOf(parent)) / bytesPerWork)
+		state.work -= len(linesOf(parent)) / bytesPerWork
 	}
 	if link == nil && bytes.HasPrefix(line, []byte("](")) {
-		state.spend(len(line) / bytesPerWork)
+		state.work -= len(line) / bytesPerWork
 	}
 	return link
 }
@@ -73,7 +67,7 @@ func parseCodeSpan(parent ast.Node, block text.Reader, state *parseState) ast.No
 	node := parser.NewCodeSpanParser().Parse(parent, block, state)
 	if unpaired, ok := node.(*ast.Text); ok {
 		lines := linesOf(parent)
-		state.spend(len(lines) + (lines[len(lines)-1].Stop-unpaired.Pos())/bytesPerWork)
+		state.work -= len(lines) + (lines[len(lines)-1].Stop-unpaired.Pos())/bytesPerWork
 	}
 	return node
 }

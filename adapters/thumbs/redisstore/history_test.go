@@ -13,9 +13,9 @@ import (
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
 
-// oldestFirst lists all of a user's notes.
-func (i instance) oldestFirst(user thumb.UserID) (notes []thumb.NoteID) {
-	page, err := i.History(i.t.Context(), user, paging.Request{Size: 10 * rowsPerScript, Ascending: true})
+// oldestFirst lists all of user 1's notes.
+func (i instance) oldestFirst() (notes []thumb.NoteID) {
+	page, err := i.History(i.t.Context(), 1, paging.Request{Size: 10 * rowsPerScript, Ascending: true})
 	require.NoError(i.t, err)
 	for _, favourite := range page.Records {
 		notes = append(notes, favourite.Thumb.Note)
@@ -29,7 +29,7 @@ func TestAnIndexIsMadeWhenItIsFirstRead(t *testing.T) {
 	indexed := func() any { return i.redis("ZCARD", i.key("index:1")).Val() }
 	i.thumbMany(1, 2)
 	assert.Zero(t, indexed())
-	assert.Equal(t, []thumb.NoteID{"n0", "n1"}, i.oldestFirst(1))
+	assert.Equal(t, []thumb.NoteID{"n0", "n1"}, i.oldestFirst())
 	i.must(1, "tea", thumb.On)
 	assert.Equal(t, int64(3), indexed(), "from then on it is kept up")
 }
@@ -51,7 +51,7 @@ func TestAnIndexMissesNothingThatChangesBetweenItsSteps(t *testing.T) {
 				return send()
 			})
 		}
-		got := reader.oldestFirst(1)
+		got := reader.oldestFirst()
 		assert.Equal(t, want, got, "seed %d", seed)
 		assert.Greater(t, steps, 2)
 		assert.Equal(t, int64(0), reader.redis("HEXISTS", reader.key("meta"), "indexing:1").Val())
@@ -72,10 +72,10 @@ func TestALargeHistoryIsIndexedBeforeItIsRead(t *testing.T) {
 func TestAnIndexThatWasEditedByHandIsMadeAgain(t *testing.T) {
 	i := open(t, newOptions())
 	want := i.thumbMany(1, 3)
-	require.Equal(t, want, i.oldestFirst(1))
+	require.Equal(t, want, i.oldestFirst())
 	for _, edit := range [][]any{{"DEL", i.key("index:1")}, {"ZPOPMIN", i.key("index:1")}, {"ZADD", i.key("index:1"), 0, "nonsense"}} {
 		i.redis(edit...)
-		assert.Equal(t, want, i.oldestFirst(1), edit[0])
+		assert.Equal(t, want, i.oldestFirst(), edit[0])
 	}
 }
 
@@ -90,6 +90,6 @@ func TestWithNoMemoryForAnIndexMySQLAnswers(t *testing.T) {
 	first, found := paging.Numbered(1, 1), make([]pageFound, 2)
 	require.NoError(t, i.partitions[0].runPages(t.Context(), []pageAsked{{1, first}, {2, first}}, found))
 	assert.Equal(t, 1, found[1].page.Total, "a whole index in the same script is read")
-	assert.Equal(t, want, i.oldestFirst(1))
+	assert.Equal(t, want, i.oldestFirst())
 	assert.Zero(t, i.redis("EXISTS", i.key("index:1")).Val())
 }
