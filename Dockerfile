@@ -10,7 +10,7 @@ ARG VERSION=dev
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH \
     go build -trimpath -tags timetzdata -ldflags "-s -w -X main.version=$VERSION" -o /out/thumbnote ./cmd/thumbnote
 
-FROM alpine:3.22
+FROM alpine:3
 RUN adduser -D -H -u 10001 thumbnote && install -d -o thumbnote -g thumbnote -m 700 /data
 COPY --from=build /out/thumbnote /usr/local/bin/thumbnote
 # A number, so that an orchestrator can tell that it is not root.

@@ -24,6 +24,7 @@ const languages = `bash console batchfile c c# c++ clojure cmake css dart diff d
 
 // lexerByName finds a lexer by its name, an alias or a file extension. Chroma's own search is slow for an unknown name.
 var lexerByName = sync.OnceValue(func() map[string]chroma.Lexer {
+	chroma.MatchTimeout = maxColouringTime / 2 // the time is checked only between tokens
 	found := map[string]chroma.Lexer{}
 	for language := range strings.FieldsSeq(languages) {
 		lexer := lexers.Get(language)

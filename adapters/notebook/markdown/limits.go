@@ -12,11 +12,12 @@ import (
 // cost minutes and gigabytes. These limits are far above what people write, and
 // markup beyond them stays text.
 const (
-	maxDepth     = 24         // of blocks within blocks, and of HTML tags within tags
-	maxWork      = 40_000_000 // for one note, roughly in nodes or lines looked at
-	bytesPerWork = 4          // scanning bytes is cheaper than following nodes
-	maxCells     = 60_000     // in all tables, whose short rows are filled up to the header's width
-	maxLinkBytes = 1 << 20    // bytes of addresses, which references can repeat
+	maxDepth         = 24         // of blocks within blocks, and of HTML tags within tags
+	maxWork          = 40_000_000 // for one note, roughly in lines or brackets looked at
+	bytesPerWork     = 4          // scanning bytes is cheaper
+	workPerLabelByte = 8          // a label of many short lines is dear to copy
+	maxCells         = 60_000     // in all tables, whose short rows are filled up to the header's width
+	maxLinkBytes     = 1 << 20    // bytes of addresses, which references can repeat
 )
 
 // allowance is what one note has left of its limits.
@@ -37,7 +38,7 @@ type closingParser interface {
 	parser.CloseBlocker
 }
 
-// linkLimit charges a closing bracket for the searches that goldmark makes from it.
+// linkLimit charges a closing bracket for the searches and copies that goldmark makes from it.
 type linkLimit struct{ closingParser }
 
 func (l linkLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
@@ -45,18 +46,29 @@ func (l linkLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) 
 	if state.work < 0 {
 		return nil
 	}
-	line, _ := block.PeekLine()
-	if line[0] != ']' || !pc.IsInLinkLabel() {
-		return l.closingParser.Parse(parent, block, pc)
+	line, rest := block.PeekLine()
+	node := l.closingParser.Parse(parent, block, pc)
+	if line[0] != ']' && node != nil {
+		state.brackets = append(state.brackets, rest.Start)
 	}
-	link := l.closingParser.Parse(parent, block, pc)
-	if link == nil || !bytes.HasPrefix(line, []byte("](")) { // the label was looked up, line by line
-		state.work -= len(linesOf(parent)) / bytesPerWork
+	if line[0] != ']' || len(state.brackets) == 0 {
+		return node
 	}
-	if link == nil && bytes.HasPrefix(line, []byte("](")) {
+	last, hasAddress := len(state.brackets)-1, bytes.HasPrefix(line, []byte("]("))
+	state.work -= last              // a link tells each bracket that is still open
+	if node == nil || !hasAddress { // the label was found line by line, and copied
+		state.work -= len(linesOf(parent))/bytesPerWork + (rest.Start-state.brackets[last])*workPerLabelByte
+	}
+	if node == nil && hasAddress {
 		state.work -= len(line) / bytesPerWork
 	}
-	return link
+	state.brackets = state.brackets[:last]
+	return node
+}
+
+func (l linkLimit) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+	stateOf(pc).brackets = nil
+	l.closingParser.CloseBlock(parent, block, pc)
 }
 
 // parseCodeSpan charges backticks without a partner for the search to the end of their block.

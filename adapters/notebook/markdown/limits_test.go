@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -25,6 +26,9 @@ var craftedNotes = map[string]string{
 	"deep list":      strings.Repeat("- ", 25_000) + "a" + strings.Repeat("\n", 49_000),
 	"deep quote":     filled(">", "a\n"),
 	"brackets":       filled("[", "]"),
+	"long labels":    strings.Repeat("[", 25_000) + strings.Repeat("😀", 49_000) + "\na" + strings.Repeat("]", 25_000),
+	"tall labels":    strings.Repeat("[", 4000) + strings.Repeat("a\n", 40_000) + strings.Repeat("]", 4000),
+	"open brackets":  filled("[", "[]()"),
 	"open links":     filled("[a]("),
 	"wide links":     filled("[a](", "😀"),
 	"open titles":    filled("[a](b \""),
@@ -58,6 +62,16 @@ func TestCraftedMarkdownStaysSmall(t *testing.T) {
 		assert.Less(t, len(rendered(t, source)), 4<<20, name)
 	}
 	assert.Equal(t, maxDepth, strings.Count(rendered(t, craftedNotes["deep quote"]), "<blockquote>"))
+}
+
+func TestCraftedMarkdownTakesLittleMemory(t *testing.T) {
+	for name, source := range craftedNotes {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		parse(source)
+		runtime.ReadMemStats(&after)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(300<<20), name)
+	}
 }
 
 func TestTheLongestOrdinaryNoteIsWithinTheLimits(t *testing.T) {

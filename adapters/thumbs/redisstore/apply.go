@@ -111,13 +111,8 @@ func (p *partition) runCommands(ctx context.Context, turns batch.Semaphore, comm
 	if err := p.db.Checkpoints.Err(); err != nil && !durable {
 		return err
 	}
-	// A call that is held up on its way must not land after its callers have moved on.
-	bounded, cancel := context.WithTimeout(ctx, writeTimeout)
-	defer cancel()
-	deadline, _ := bounded.Deadline()
-
 	c.keys = append(c.keys, p.prefix+"call:"+rand.Text())
-	c.add(p.redisTime(deadline), max(p.options.MaxBacklog/int64(len(p.partitions)), 1), thumb.MaxFavourites, int64(thumb.MaxLead), int64(thumb.Now()))
+	c.add(nil, max(p.options.MaxBacklog/int64(len(p.partitions)), 1), thumb.MaxFavourites, int64(thumb.MaxLead), int64(thumb.Now())) // the deadline comes with the turn
 	c.args = c.args[:cap(c.args)]
 	users, notes, actions, authors := c.args[6:], c.args[6+n:], c.args[6+2*n:], c.args[6+3*n:]
 	for i, command := range commands {
@@ -135,7 +130,12 @@ func (p *partition) runCommands(ctx context.Context, turns batch.Semaphore, comm
 		}
 	}
 	var reply []any
-	err := turns.Run(bounded, func() (err error) {
+	err := turns.Run(ctx, func() (err error) {
+		// A call that is held up on its way must not land after its callers have moved on.
+		bounded, cancel := context.WithTimeout(ctx, writeTimeout)
+		defer cancel()
+		deadline, _ := bounded.Deadline()
+		c.args[1] = p.redisTime(deadline)
 		reply, err = run(bounded, p, time.Until(deadline), applyScript, c, (*redis.Cmd).Slice)
 		return err
 	})

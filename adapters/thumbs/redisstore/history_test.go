@@ -30,6 +30,7 @@ func TestAnIndexIsMadeWhenItIsFirstRead(t *testing.T) {
 	i.thumbMany(1, 2)
 	assert.Zero(t, indexed())
 	assert.Equal(t, []thumb.NoteID{"n0", "n1"}, i.oldestFirst())
+	assert.Zero(t, i.redis("HEXISTS", i.key("meta"), "indexing:1").Val())
 	i.must(1, "tea", thumb.On)
 	assert.Equal(t, int64(3), indexed(), "from then on it is kept up")
 }
@@ -54,7 +55,6 @@ func TestAnIndexMissesNothingThatChangesBetweenItsSteps(t *testing.T) {
 		got := reader.oldestFirst()
 		assert.Equal(t, want, got, "seed %d", seed)
 		assert.Greater(t, steps, 2)
-		assert.Equal(t, int64(0), reader.redis("HEXISTS", reader.key("meta"), "indexing:1").Val())
 	}
 }
 
