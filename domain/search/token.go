@@ -115,11 +115,22 @@ func foldFirst(folded []byte, text string) (_ []byte, size int) {
 		return utf8.AppendRune(folded, unicode.ToLower(first)), size
 	}
 	size = norm.NFKC.NextBoundaryInString(text, true)
+	lower := unicode.ToLower(unicode.ToUpper(first))
+	// Past Latin, most letters and symbols have nothing but their case to lose.
+	if size == utf8.RuneLen(first) && lower >= firstGreek && unicode.In(first, unicode.So, unicode.L) && norm.NFKD.PropertiesString(text).Decomposition() == nil {
+		return utf8.AppendRune(folded, lower), size
+	}
+	return append(folded, foldFully(text[:size])...), size
+}
+
+const firstGreek = 0x370
+
+func foldFully(character string) string {
 	plain := strings.Map(func(r rune) rune {
 		if isAccent(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(r))
-	}, norm.NFKD.String(text[:size]))
-	return append(folded, lookAlikes.Replace(norm.NFC.String(plain))...), size
+	}, norm.NFKD.String(character))
+	return lookAlikes.Replace(norm.NFC.String(plain))
 }
