@@ -22,6 +22,8 @@ import (
 type demoSeeder struct {
 	fx.In
 	Accounts *notebook.Accounts
+	Users    notebook.AccountStore
+	Hasher   notebook.Hasher
 	Notes    notebook.NoteStore // since only a store takes a note with a past date
 	Pictures *notebook.Pictures
 	Stores   *thumbsfx.Stores
@@ -37,16 +39,17 @@ type demoUsers map[string]thumb.UserID
 func (s demoSeeder) seed(ctx context.Context) ([]demoSignIn, error) {
 	var signIns []demoSignIn
 	users := demoUsers{}
-	for i, user := range slices.Concat(sampleAuthors, sampleReaders()) {
+	for _, user := range sampleAuthors {
 		password := account.NewPassword()
 		id, err := s.Accounts.Add(ctx, user.login, password, user.name)
 		if err != nil {
 			return nil, err
 		}
 		users[user.login] = id
-		if i < len(sampleAuthors) {
-			signIns = append(signIns, demoSignIn{user.login, password, "user"})
-		}
+		signIns = append(signIns, demoSignIn{user.login, password, "user"})
+	}
+	if err := s.addReaders(ctx, users); err != nil {
+		return nil, err
 	}
 	notes, err := s.addNotes(ctx, users)
 	if err != nil {
@@ -63,6 +66,21 @@ func (s demoSeeder) seed(ctx context.Context) ([]demoSignIn, error) {
 	}
 	signIns[0].role = "admin"
 	return signIns, s.Accounts.SetAdmin(ctx, signIns[0].login, true)
+}
+
+// addReaders gives them all one password that nobody is told, since hashing is slow.
+func (s demoSeeder) addReaders(ctx context.Context, users demoUsers) error {
+	hash, err := s.Hasher.Hash(ctx, account.NewPassword())
+	if err != nil {
+		return err
+	}
+	for _, reader := range sampleReaders() {
+		users[reader.login], err = s.Users.Create(ctx, notebook.Credentials{Login: reader.login, Name: reader.name, Hash: hash})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addNotes returns the note for sampleNotes[i] at i.
