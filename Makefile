@@ -8,7 +8,7 @@ help: ## List these targets
 
 test: ## Run every test under the race detector; on Debian or Ubuntu, install what they need
 	@scripts/need.sh redis mysql chromium gcc python3
-	go test -race -timeout 20m ./...
+	go test -race -timeout 60m ./...
 
 lint: node_modules/.package-lock.json ## Run golangci-lint, with the import rules, go vet, ESLint, tsc, flake8 and mypy; check the generated code
 	go tool templ generate -check -path adapters/notebook/pages

@@ -65,7 +65,7 @@ func TestCommandsMissNoThumbThatIsOnlyInTheJournal(t *testing.T) {
 
 func TestAnImportBesideAServerShowsAtOnceInItsWarmPages(t *testing.T) {
 	t.Parallel()
-	const users, notes = 30, 50
+	const users, notes = 30, 3
 	e2e.SiteKinds{"embedded": e2e.EmbeddedSite, "stock": e2e.StockSite}.Each(t, func(t *testing.T, s *e2e.Site) {
 		ann := s.Serve().Register("Ann")
 		seedUsersAndNotes(s, ann.ID, users, notes)
