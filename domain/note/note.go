@@ -102,9 +102,10 @@ func CheckText(text string) error {
 }
 
 // Caseless maps texts that differ only in letter case to the same text.
-func Caseless(text string) string {
-	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text)
-}
+func Caseless(text string) string { return strings.Map(FoldCase, text) }
+
+// FoldCase is Caseless for one character.
+func FoldCase(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }
 
 func isText(text string, most int) bool {
 	return utf8.ValidString(text) && !strings.ContainsRune(text, 0) && utf8.RuneCountInString(text) <= most

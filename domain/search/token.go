@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/thumbnote/thumbnote/domain/note"
 )
 
 // kind says how a character takes part in a term.
@@ -115,7 +117,7 @@ func foldFirst(folded []byte, text string) (_ []byte, size int) {
 		return utf8.AppendRune(folded, unicode.ToLower(first)), size
 	}
 	size = norm.NFKC.NextBoundaryInString(text, true)
-	lower := unicode.ToLower(unicode.ToUpper(first))
+	lower := note.FoldCase(first)
 	// Past Latin, most letters and symbols have nothing but their case to lose.
 	if size == utf8.RuneLen(first) && lower >= firstGreek && unicode.In(first, unicode.So, unicode.L) && norm.NFKD.PropertiesString(text).Decomposition() == nil {
 		return utf8.AppendRune(folded, lower), size
@@ -130,7 +132,7 @@ func foldFully(character string) string {
 		if isAccent(r) || unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
 			return -1
 		}
-		return unicode.ToLower(unicode.ToUpper(r))
+		return note.FoldCase(r)
 	}, norm.NFKD.String(character))
 	return lookAlikes.Replace(norm.NFC.String(plain))
 }
