@@ -70,7 +70,7 @@ func TestLongLabelsAreNotCopiedWithoutEnd(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		parse(craftedNotes[name])
 		runtime.ReadMemStats(&after)
-		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<30), name)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(300<<20), name)
 	}
 }
 
