@@ -25,10 +25,11 @@ const (
 )
 
 // giveLongList gives a user longList favourites, whose titles are longer than the API allows.
+// The notes count as indexed, since indexing them would take most of the test's time.
 func giveLongList(t *testing.T, s *e2e.Site, fan e2e.Client) {
 	db := s.DB()
 	_, err := db.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT ?)
-		INSERT INTO notes (id, user_id, title, introduction, is_public, created, updated) SELECT 'n' || i, ?, ?, '', 1, 1, 1 FROM n`,
+		INSERT INTO notes (id, user_id, title, introduction, is_public, created, updated, search_block) SELECT 'n' || i, ?, ?, '', 1, 1, 1, 0 FROM n`,
 		longList, fan.ID, strings.Repeat("🍵", 2000))
 	require.NoError(t, err)
 	rows := []byte(e2e.CSVHeader)

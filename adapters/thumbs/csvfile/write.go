@@ -80,7 +80,8 @@ const (
 	// A cell can also begin after a semicolon, a tab or a line break, since Excel
 	// splits on its locale's separator and then overlooks our quotes.
 	cellStart    = `(^|[;\t\r\n])`
-	formulaStart = `[\pZ"]*[-=+@＝＋－＠]`
+	formulaSigns = `-=+@＝＋－＠`
+	formulaStart = `[\pZ"]*[` + formulaSigns + `]`
 )
 
 var (
@@ -101,11 +102,19 @@ func asText(cell string) string {
 	if value.MatchString(cell) || date.MatchString(cell) {
 		return "'" + cell
 	}
+	return escape(formula, cell)
+}
+
+// escape puts an apostrophe before each formula. Most cells have no sign of one, and looking for that is much faster than the pattern.
+func escape(formula *regexp.Regexp, cell string) string {
+	if !strings.ContainsAny(cell, formulaSigns) {
+		return cell
+	}
 	return formula.ReplaceAllString(cell, "$1'$2")
 }
 
 // escapeID keeps a spreadsheet from running a user's id.
-func escapeID(id string) string { return formulaInID.ReplaceAllString(id, "$1'$2") }
+func escapeID(id string) string { return escape(formulaInID, id) }
 
 // unescapeID is its exact reverse.
 func unescapeID(cell string) string {
