@@ -132,9 +132,7 @@ func (f fixture) largestInput(t *testing.T) {
 	c.Account = wide(64)
 	e2e.Data[int64](t, c.Post("/api/user/register", e2e.Object{"userAccount": c.Account, "userPassword": wide(256), "userName": wide(64)}))
 	c = c.NewSession(wide(256))
-	id := e2e.UntilServed[string](t, func() e2e.Reply {
-		return c.Post("/api/note/add", e2e.Object{"noteTitle": wide(200), "noteText": wide(100_000)})
-	})
+	id := c.AddNote(wide(200), wide(100_000))
 	note := e2e.Data[e2e.Note](t, c.Get("/api/note/get?id="+id))
 	assert.True(t, note.UserName == wide(64) && note.NoteTitle == wide(200) && note.NoteText == wide(100_000))
 

@@ -28,19 +28,14 @@ func TestTheLongestNoteFitsInEveryEncoding(t *testing.T) {
 	}
 
 	escaped := strings.ReplaceAll(`"noteTitle": "`+title+`", "noteText": "`+text+`"`, "🍵", `\ud83c\udf75`)
-	// Under the race detector, on a busy machine, indexing so much can outlast a request's deadline.
-	holdsIt(e2e.UntilServed[string](t, func() e2e.Reply { return ann.Post("/api/note/add", "{"+escaped+"}") }), text)
+	holdsIt(e2e.Data[string](t, ann.Post("/api/note/add", "{"+escaped+"}")), text)
 	id := ann.AddNote("Tea", "")
-	e2e.UntilServed[bool](t, func() e2e.Reply { return ann.Post("/api/note/update", `{"id": "`+id+`", `+escaped+"}") })
+	e2e.Data[bool](t, ann.Post("/api/note/update", `{"id": "`+id+`", `+escaped+"}"))
 	holdsIt(id, text)
 
 	for _, path := range []string{"/write", "/note/" + id + "/edit"} {
 		for _, text := range []string{text, strings.Repeat("🍵🍵🍵\n", 25_000)} {
-			var saved e2e.Reply
-			e2e.Eventually(t, func(c *assert.CollectT) {
-				saved = submitPage(ann, path, "noteTitle", title, "noteText", strings.ReplaceAll(text, "\n", "\r\n"))
-				assert.NotEqual(c, http.StatusServiceUnavailable, saved.Status)
-			})
+			saved := submitPage(ann, path, "noteTitle", title, "noteText", strings.ReplaceAll(text, "\n", "\r\n"))
 			require.Equal(t, http.StatusSeeOther, saved.Status, path)
 			holdsIt(strings.TrimPrefix(saved.Header.Get("Location"), "/note/"), text)
 		}

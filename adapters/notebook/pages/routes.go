@@ -98,7 +98,7 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	post("/note/:id/edit", writing, (*pageRequest).saveDraft, (*pageRequest).showDraft)
 	get("/note/:id/delete", users, (*pageRequest).showDeletion)
 	post("/note/:id/delete", users, (*pageRequest).deleteNote, (*pageRequest).showFailure)
-	router.POST("/note/:id/task", httpapi.JSON(gate, users, s.setTask))
+	router.POST("/note/:id/task", httpapi.JSON(gate, httpapi.Rule{Timeout: writing.Timeout}, s.setTask))
 	get("/import", users, (*pageRequest).showImport)
 	post("/import", jsonapi.Importing, (*pageRequest).importNotes, (*pageRequest).showImport)
 
