@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -24,18 +25,16 @@ type Counters struct {
 // hasUserTotals is false for MySQL, since Redis knows the totals.
 func hasUserTotals(db *sqldb.DB) bool { return !db.IsMySQL() }
 
-// add brings the counters up to date with some changes.
-func (c *Counters) add(tx *gorm.DB, nets []thumb.NetChange) error {
-	if err := c.notes.add(tx, nets); err != nil {
-		return err
+// additions are the statements that bring the counters up to date with some changes.
+func (c *Counters) additions(nets []thumb.NetChange, ofItems bool) []clause.Expr {
+	all := slices.Concat(c.notes.additions(nets), c.days.additions(nets))
+	if hasUserTotals(c.db) {
+		all = append(all, c.users.additions(nets)...)
 	}
-	if err := c.days.add(tx, nets); err != nil {
-		return err
+	if ofItems {
+		all = append(all, itemTotals{}.additions(nets)...)
 	}
-	if !hasUserTotals(c.db) {
-		return nil
-	}
-	return c.users.add(tx, nets)
+	return all
 }
 
 // counterKey names a row of a counter. The bucket is a partition or a day.
@@ -77,12 +76,14 @@ var addToExisting = sqldb.ByDialect(
 	gorm.Expr("ON CONFLICT DO UPDATE SET thumb_num = thumb_num + excluded.thumb_num"),
 )
 
-// upsert runs an INSERT whose two placeholders are for the rows and for the conflict clause.
-func upsert[ID cmp.Ordered](tx *gorm.DB, insert string, rows []increment[ID], id func(ID) sqldb.Literal) error {
-	_, err := execInChunks(rows, func(rows []increment[ID]) *gorm.DB {
-		return tx.Exec(insert, sqldb.List(rows, func(row increment[ID]) sqldb.Literal {
-			return sqldb.Row(id(row.id), sqldb.Int(row.bucket), sqldb.Int(row.by))
-		}), addToExisting)
-	})
-	return err
+// upserts makes statements of an INSERT whose two placeholders are for the rows and for the conflict clause.
+func upserts[ID cmp.Ordered](insert string, rows []increment[ID], literal func(increment[ID]) sqldb.Literal) (statements []clause.Expr) {
+	for chunk := range slices.Chunk(rows, rowsPerStatement) {
+		statements = append(statements, gorm.Expr(insert, sqldb.List(chunk, literal), addToExisting))
+	}
+	return statements
+}
+
+func noteIncrement(row increment[thumb.NoteID]) sqldb.Literal {
+	return sqldb.Row(sqldb.NoteID(row.id), sqldb.Int(row.bucket), sqldb.Int(row.by))
 }

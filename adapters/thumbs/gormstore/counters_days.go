@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/item"
@@ -30,13 +31,13 @@ var dayOfRow = sqldb.ByDialect(gorm.Expr("DATEDIFF(thumbed_at, '1970-01-01')"), 
 
 func firstKeptDay() int64 { return dayOf(thumb.Now()) - thumb.MaxHotDays }
 
-func (dayCounts) add(tx *gorm.DB, nets []thumb.NetChange) error {
+func (dayCounts) additions(nets []thumb.NetChange) []clause.Expr {
 	rows := increments(nets, func(pair thumb.Pair, at thumb.Time) counterKey[thumb.NoteID] {
 		return counterKey[thumb.NoteID]{pair.Note, dayOf(at)}
 	})
 	first := firstKeptDay()
 	rows = slices.DeleteFunc(rows, func(row increment[thumb.NoteID]) bool { return row.bucket < first })
-	return upsert(tx, "INSERT INTO thumb_days (note_id, day, thumb_num) VALUES ? ?", rows, sqldb.NoteID)
+	return upserts("INSERT INTO thumb_days (note_id, day, thumb_num) VALUES ? ?", rows, noteIncrement)
 }
 
 // each visits the counts of a range of days, both ends included, and of one kind of item unless that is empty.

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/item"
@@ -19,15 +20,13 @@ func itemLiteral(note thumb.NoteID, more ...sqldb.Literal) sqldb.Literal {
 	return sqldb.Row(append([]sqldb.Literal{sqldb.NoteID(thumb.NoteID(kind)), sqldb.NoteID(thumb.NoteID(id))}, more...)...)
 }
 
-func (itemTotals) add(tx *gorm.DB, nets []thumb.NetChange) error {
+func (itemTotals) additions(nets []thumb.NetChange) []clause.Expr {
 	rows := increments(nets, func(pair thumb.Pair, _ thumb.Time) counterKey[thumb.NoteID] {
 		return counterKey[thumb.NoteID]{id: pair.Note}
 	})
-	_, err := execInChunks(rows, func(rows []increment[thumb.NoteID]) *gorm.DB {
-		values := sqldb.List(rows, func(row increment[thumb.NoteID]) sqldb.Literal { return itemLiteral(row.id, sqldb.Int(row.by)) })
-		return tx.Exec("INSERT INTO thumb_item_totals (kind, item_id, thumb_num) VALUES ? ?", values, addToExisting)
+	return upserts("INSERT INTO thumb_item_totals (kind, item_id, thumb_num) VALUES ? ?", rows, func(row increment[thumb.NoteID]) sqldb.Literal {
+		return itemLiteral(row.id, sqldb.Int(row.by))
 	})
-	return err
 }
 
 func topOfKind(db *gorm.DB, kind string, limit int) *gorm.DB {

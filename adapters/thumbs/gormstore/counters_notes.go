@@ -6,7 +6,6 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -23,11 +22,11 @@ func (noteCountRow) TableName() string { return "thumb_counts" }
 // partitions drain without waiting for each other. A negative user id is in no partition.
 type noteCounts struct{ partitions int }
 
-func (c noteCounts) add(tx *gorm.DB, nets []thumb.NetChange) error {
+func (c noteCounts) additions(nets []thumb.NetChange) []clause.Expr {
 	rows := increments(nets, func(pair thumb.Pair, _ thumb.Time) counterKey[thumb.NoteID] {
 		return counterKey[thumb.NoteID]{pair.Note, int64(writebehind.PartitionOf(pair.User, c.partitions))}
 	})
-	return upsert(tx, "INSERT INTO thumb_counts (note_id, part, thumb_num) VALUES ? ?", rows, sqldb.NoteID)
+	return upserts("INSERT INTO thumb_counts (note_id, part, thumb_num) VALUES ? ?", rows, noteIncrement)
 }
 
 // wrong compares each note's number of thumbs and the sum of their partitions, which one

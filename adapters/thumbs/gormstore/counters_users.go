@@ -2,6 +2,7 @@ package gormstore
 
 import (
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/domain/thumb"
@@ -18,11 +19,13 @@ func (userTotalRow) TableName() string { return "thumb_user_totals" }
 // userTotals counts each user's thumbs. Only SQLite has this table.
 type userTotals struct{}
 
-func (userTotals) add(tx *gorm.DB, nets []thumb.NetChange) error {
+func (userTotals) additions(nets []thumb.NetChange) []clause.Expr {
 	rows := increments(nets, func(pair thumb.Pair, _ thumb.Time) counterKey[thumb.UserID] {
 		return counterKey[thumb.UserID]{id: pair.User}
 	})
-	return upsert(tx, "INSERT INTO thumb_user_totals (user_id, part, thumb_num) VALUES ? ?", rows, sqldb.Int)
+	return upserts("INSERT INTO thumb_user_totals (user_id, part, thumb_num) VALUES ? ?", rows, func(row increment[thumb.UserID]) sqldb.Literal {
+		return sqldb.Row(sqldb.Int(row.id), sqldb.Int(row.bucket), sqldb.Int(row.by))
+	})
 }
 
 func (userTotals) wrong(db *gorm.DB) *gorm.DB {

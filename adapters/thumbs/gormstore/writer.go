@@ -2,6 +2,7 @@ package gormstore
 
 import (
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -18,25 +19,39 @@ type writer struct {
 // notifications. The caller has locked the checkpoint.
 func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 	nets := thumb.Fold(changes)
-	asExpected, err := w.thumbs.write(tx, nets)
-	if err != nil {
+	if err := w.writeCounted(tx, nets, ofItems(changes)); err != nil {
 		return err
 	}
-	if asExpected {
-		err = w.counters.add(tx, nets)
-	} else {
-		err = w.counters.recountChanged(tx, nets)
-	}
-	if err != nil {
-		return err
-	}
-	if ofItems(changes) {
-		return w.applyToItems(tx, changes, nets, asExpected)
+	if ofItems(changes) { // a service has these in place of filings and notifications
+		if err := restoreMembers(tx, changes); err != nil {
+			return err
+		}
+		return w.events.append(tx, changes)
 	}
 	if err := syncFilings(tx, nets); err != nil {
 		return err
 	}
 	return w.notifications.write(tx, nets)
+}
+
+// writeCounted writes the rows and their counters. It sums the counters while the database is busy with the rows.
+func (w writer) writeCounted(tx *gorm.DB, nets []thumb.NetChange, ofItems bool) error {
+	additions := make(chan []clause.Expr, 1)
+	go func() { additions <- w.counters.additions(nets, ofItems) }()
+	asExpected, err := w.thumbs.write(tx, nets)
+	statements := <-additions
+	if err != nil {
+		return err
+	}
+	if !asExpected {
+		return w.counters.recountChanged(tx, nets, ofItems)
+	}
+	for _, statement := range statements {
+		if err := tx.Exec("?", statement).Error; err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ofItems reports whether changes are a service's, since only those have origins.
@@ -60,20 +75,4 @@ func (w writer) reconcile(tx *gorm.DB, changes []thumb.Change) (kept []thumb.Cha
 		}
 	}
 	return kept, err
-}
-
-// applyToItems writes what a service has in place of filings and notifications.
-func (w writer) applyToItems(tx *gorm.DB, changes []thumb.Change, nets []thumb.NetChange, asExpected bool) (err error) {
-	if asExpected {
-		err = itemTotals{}.add(tx, nets)
-	} else {
-		err = recountInChunks(tx, itemTotals{}, distinct(nets, func(net thumb.NetChange) thumb.NoteID { return net.Note }))
-	}
-	if err != nil {
-		return err
-	}
-	if err := restoreMembers(tx, changes); err != nil {
-		return err
-	}
-	return w.events.append(tx, changes)
 }
