@@ -46,8 +46,8 @@ func (l changeLog) Follow(ctx context.Context, after int64) writebehind.Tail {
 }
 
 func (p *partition) followCall(after int64, partly bool) call {
-	c := p.newCall(0, 4)
-	c.add(after, writebehind.MaxTail, partly, writebehind.MaxTail)
+	c := p.newCall(0, 3)
+	c.add(after, writebehind.MaxTail, partly)
 	return c
 }
 

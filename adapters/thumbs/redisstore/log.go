@@ -15,33 +15,9 @@ type changeLog struct{ p *partition }
 func (l changeLog) Err() error                        { return l.p.breaker.Err() }
 func (l changeLog) Inspect(ctx context.Context) error { return l.p.inspect(ctx) }
 
-// Read reads ahead while the drain is behind. An epoch's changes never alter, so those read
-// ahead hold if the log is still open. A read of one change only compares the log with the checkpoint.
 func (l changeLog) Read(ctx context.Context, r writebehind.ReadRequest) (writebehind.Entries, error) {
-	limit := r.Limit
-	if limit == 1 {
-		return l.read(ctx, r)
-	}
-	ahead := l.p.takeReadAhead(r.After.Position)
-	if ahead.Len() > 0 {
-		r.Limit = 1
-	}
-	entries, err := l.read(ctx, r)
-	if !entries.Open {
-		return entries, err
-	}
-	if ahead.Len() > 0 {
-		entries.Stretch = ahead
-	}
-	if entries.LogEnd-entries.End >= int64(limit/2) { // a smaller step costs MySQL more than reading ahead saves
-		l.p.startReadAhead(entries.Last(), limit)
-	}
-	return entries, nil
-}
-
-func (l changeLog) read(ctx context.Context, r writebehind.ReadRequest) (writebehind.Entries, error) {
-	c := l.p.newCallIn(r.After.Epoch, 0, 8)
-	c.add(r.After.Seq, r.After.Prior.Epoch, r.Limit, r.Successor, r.Lease.Site, l.p.options.Keep.Microseconds(), r.Lease.Server, entriesPerDrain)
+	c := l.p.newCallIn(r.After.Epoch, 0, 7)
+	c.add(r.After.Seq, r.After.Prior.Epoch, r.Limit, r.Successor, r.Lease.Site, l.p.options.Keep.Microseconds(), r.Lease.Server)
 	reply, err := send(ctx, l.p, readTimeout, logScript, c, (*redis.Cmd).StringSlice)
 	if err != nil {
 		return writebehind.Entries{}, err

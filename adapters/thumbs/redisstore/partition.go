@@ -19,7 +19,6 @@ const (
 	// callsPerScript keeps one script short, since Redis does nothing else meanwhile.
 	callsPerScript  = 256
 	changesPerDrain = 50_000
-	entriesPerDrain = 2000 // keeps the read short where each entry of the log holds few changes
 	// batchesAtOnce keeps Redis busy. More would only queue there, ahead of single thumbs, reads and the drain.
 	batchesAtOnce = 4
 	// readTimeout leaves a read the time to fall back on MySQL.
@@ -38,7 +37,6 @@ type partition struct {
 	breaker   *breaker.Breaker
 	journal   *writebehind.Journal
 	drainer   *writebehind.Drainer // the journal's
-	ahead     atomic.Pointer[readAhead]
 	undrained writebehind.Undrained
 
 	durability atomic.Pointer[thumbs.Durability]

@@ -3,8 +3,8 @@
 --
 -- ARGV: the checkpoint's position and the epoch before its own; the most changes to
 --       return; a name for the next epoch, should this one have to end; the site's id;
---       for how many microseconds to keep drained changes; the replication id that
---       the caller's lease is for, if it is for one; and the most entries to read.
+--       for how many microseconds to keep drained changes; and the replication id that
+--       the caller's lease is for, if it is for one.
 -- Returns 'open' or 'closed', the log's epoch and the position of its end, the position
 -- of the last change returned, the changes, and 'recheck' if their users may be gone.
 local checkpoint, prior, most, successor, site, keep = tonumber(ARGV[2]), ARGV[3], tonumber(ARGV[4]), ARGV[5], ARGV[6], ARGV[7]
@@ -46,7 +46,7 @@ if continues(ARGV[1]) then
     save('recheck', recheck, 'site', site)
   end
   local from = whole(checkpoint + 1)
-  local entries = call('XRANGE', logKey, from, whole(checkpoint + most), 'COUNT', ARGV[9])
+  local entries = call('XRANGE', logKey, from, whole(checkpoint + most), 'COUNT', '2000')
   if #entries == 0 then entries = call('XRANGE', logKey, from, '+', 'COUNT', '1') end
   open = open and trimmed <= checkpoint and checkpoint <= seq and (#entries > 0 or checkpoint == seq)
   for i, entry in ipairs(entries) do
