@@ -6,7 +6,7 @@ import { closeDraft, hasUnsavedChanges, openDraft, storeDraft } from "./editor-d
 import { form, isBusy, readContent, sameContent, setBusy, untickIfWithdrawn } from "./editor-form.js";
 import { uploadFailures, uploadsDone } from "./editor-pictures.js";
 
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_MS = 20_000; // longer than the server allows a save
 const TIMEOUT_MS_PER_CHARACTER = 0.2; // for a long note on a slow link
 
 /**

@@ -3,7 +3,7 @@
 import { messageOf, post } from "./call.js";
 import { element } from "./dom.js";
 
-const TIMEOUT_MS = 10_000;
+const TIMEOUT_MS = 20_000; // longer than the server allows a save
 
 const article = element("article", HTMLElement);
 const boxes = [...article.querySelectorAll("input")].filter((box) => "task" in box.dataset);

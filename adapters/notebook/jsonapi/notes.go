@@ -13,8 +13,11 @@ import (
 
 // Writing is the rule of routes whose body holds a note. The longest note takes
 // 1,202,400 bytes, since a character takes up to 12 when it is escaped: an emoji is
-// \ud83c\udf75 in JSON and %F0%9F%8D%B5 in a form. Its time allows for indexing such a note on a busy machine.
-var Writing = httpapi.Rule{MaxBody: 1280 << 10, Timeout: 15 * time.Second}
+// \ud83c\udf75 in JSON and %F0%9F%8D%B5 in a form.
+var Writing = httpapi.Rule{MaxBody: 1280 << 10, Timeout: Indexing.Timeout}
+
+// Indexing is the rule of other routes that change the search index. It allows for the longest note on a busy machine.
+var Indexing = httpapi.Rule{Timeout: 15 * time.Second}
 
 type noteHandlers struct {
 	notes  *notebook.Notes

@@ -35,7 +35,7 @@ func MountNotes(group *gin.RouterGroup, gate *httpapi.Gate, notes *notebook.Note
 	h := noteHandlers{notes, search}
 	group.POST("/note/add", httpapi.JSON(gate, Writing, h.addNote))
 	group.POST("/note/update", httpapi.JSON(gate, Writing, h.updateNote))
-	group.POST("/note/delete", httpapi.JSON(gate, users, h.deleteNote))
+	group.POST("/note/delete", httpapi.JSON(gate, Indexing, h.deleteNote))
 	group.GET("/note/get", httpapi.JSON(gate, everyone, h.getNote))
 	group.GET("/note/list/page", httpapi.JSON(gate, everyone, h.listNotes))
 	group.GET("/note/tags", httpapi.JSON(gate, users, h.tags))

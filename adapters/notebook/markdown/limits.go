@@ -55,7 +55,7 @@ func (l linkLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) 
 		return node
 	}
 	last, hasAddress := len(state.brackets)-1, bytes.HasPrefix(line, []byte("]("))
-	state.work -= last              // a link tells each bracket that is still open
+	state.work -= last              // the parser visits each bracket that is still open
 	if node == nil || !hasAddress { // the label was found line by line, and copied
 		state.work -= len(linesOf(parent))/bytesPerWork + (rest.Start-state.brackets[last])*workPerLabelByte
 	}

@@ -38,7 +38,7 @@ type parseState struct {
 	*allowance
 	tasks       []*taskBox           // in source order
 	footnotes   map[string]*footnote // the first of each label
-	brackets    []int                // where those are that are open in this block
+	brackets    []int                // the offsets of this block's open brackets
 	definitions []definition         // of links
 }
 

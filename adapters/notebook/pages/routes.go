@@ -97,8 +97,8 @@ func Mount(router *gin.Engine, gate *httpapi.Gate, auth *jsonapi.Authenticator, 
 	router.Match(reads, "/note/:id/edit", s.handle(users, (*pageRequest).showEditor, (*pageRequest).showDraft))
 	post("/note/:id/edit", writing, (*pageRequest).saveDraft, (*pageRequest).showDraft)
 	get("/note/:id/delete", users, (*pageRequest).showDeletion)
-	post("/note/:id/delete", users, (*pageRequest).deleteNote, (*pageRequest).showFailure)
-	router.POST("/note/:id/task", httpapi.JSON(gate, httpapi.Rule{Timeout: writing.Timeout}, s.setTask))
+	post("/note/:id/delete", jsonapi.Indexing, (*pageRequest).deleteNote, (*pageRequest).showFailure)
+	router.POST("/note/:id/task", httpapi.JSON(gate, jsonapi.Indexing, s.setTask))
 	get("/import", users, (*pageRequest).showImport)
 	post("/import", jsonapi.Importing, (*pageRequest).importNotes, (*pageRequest).showImport)
 

@@ -106,11 +106,11 @@ func asText(cell string) string {
 }
 
 // escape puts an apostrophe before each formula. Most cells have no sign of one, and looking for that is much faster than the pattern.
-func escape(formula *regexp.Regexp, cell string) string {
+func escape(pattern *regexp.Regexp, cell string) string {
 	if !strings.ContainsAny(cell, formulaSigns) {
 		return cell
 	}
-	return formula.ReplaceAllString(cell, "$1'$2")
+	return pattern.ReplaceAllString(cell, "$1'$2")
 }
 
 // escapeID keeps a spreadsheet from running a user's id.

@@ -26,12 +26,12 @@ type Counters struct {
 func hasUserTotals(db *sqldb.DB) bool { return !db.IsMySQL() }
 
 // additions are the statements that bring the counters up to date with some changes.
-func (c *Counters) additions(nets []thumb.NetChange, ofItems bool) []clause.Expr {
+func (c *Counters) additions(nets []thumb.NetChange, forItems bool) []clause.Expr {
 	all := slices.Concat(c.notes.additions(nets), c.days.additions(nets))
 	if hasUserTotals(c.db) {
 		all = append(all, c.users.additions(nets)...)
 	}
-	if ofItems {
+	if forItems {
 		all = append(all, itemTotals{}.additions(nets)...)
 	}
 	return all

@@ -17,7 +17,7 @@ const (
 )
 
 // recountChanged recounts the notes and users of some changes from the rows.
-func (c *Counters) recountChanged(tx *gorm.DB, nets []thumb.NetChange, ofItems bool) error {
+func (c *Counters) recountChanged(tx *gorm.DB, nets []thumb.NetChange, forItems bool) error {
 	notes := distinct(nets, func(net thumb.NetChange) thumb.NoteID { return net.Note })
 	users := distinct(nets, func(net thumb.NetChange) thumb.UserID { return net.User })
 	if err := recountInChunks(tx, c.notes, notes); err != nil {
@@ -26,7 +26,7 @@ func (c *Counters) recountChanged(tx *gorm.DB, nets []thumb.NetChange, ofItems b
 	if err := recountInChunks(tx, c.days, notes); err != nil {
 		return err
 	}
-	if ofItems {
+	if forItems {
 		if err := recountInChunks(tx, itemTotals{}, notes); err != nil {
 			return err
 		}

@@ -18,11 +18,11 @@ type writer struct {
 // apply writes a batch of changes: the rows, their counters, filings and
 // notifications. The caller has locked the checkpoint.
 func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
-	nets := thumb.Fold(changes)
-	if err := w.writeCounted(tx, nets, ofItems(changes)); err != nil {
+	nets, forItems := thumb.Fold(changes), ofItems(changes)
+	if err := w.writeCounted(tx, nets, forItems); err != nil {
 		return err
 	}
-	if ofItems(changes) { // a service has these in place of filings and notifications
+	if forItems { // a service has these in place of filings and notifications
 		if err := restoreMembers(tx, changes); err != nil {
 			return err
 		}
@@ -35,16 +35,16 @@ func (w writer) apply(tx *gorm.DB, changes []thumb.Change) error {
 }
 
 // writeCounted writes the rows and their counters. It sums the counters while the database is busy with the rows.
-func (w writer) writeCounted(tx *gorm.DB, nets []thumb.NetChange, ofItems bool) error {
+func (w writer) writeCounted(tx *gorm.DB, nets []thumb.NetChange, forItems bool) error {
 	additions := make(chan []clause.Expr, 1)
-	go func() { additions <- w.counters.additions(nets, ofItems) }()
+	go func() { additions <- w.counters.additions(nets, forItems) }()
 	asExpected, err := w.thumbs.write(tx, nets)
 	statements := <-additions
 	if err != nil {
 		return err
 	}
 	if !asExpected {
-		return w.counters.recountChanged(tx, nets, ofItems)
+		return w.counters.recountChanged(tx, nets, forItems)
 	}
 	for _, statement := range statements {
 		if err := tx.Exec("?", statement).Error; err != nil {
