@@ -31,7 +31,7 @@ func (s *Summaries) Matching(ctx context.Context, ids []thumb.NoteID, text strin
 		return db.Model(&textRow{}).
 			Joins("CROSS JOIN notes ON id = note_id").
 			Select("id", "user_id AS author", "is_public AS public").
-			Where("note_id IN ?", validIDs(ids)).
+			Where("note_id IN (?)", sqldb.List(ids, sqldb.NoteID)).
 			Where("0 < INSTR(caseless, ?)", []byte(note.Caseless(text))).
 			Find(&matches).Error
 	})
