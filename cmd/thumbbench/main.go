@@ -53,7 +53,7 @@ func main() {
 	chosen.FatalIfErrorf(chosen.Run())
 }
 
-func (c benchCommand) Run() (err error) {
+func (c benchCommand) Run() error {
 	ofScenarios, ofMeasures, _ := strings.Cut(c.Only, "/")
 	only, err := regexp.Compile(ofScenarios)
 	if err != nil {
@@ -72,17 +72,13 @@ func (c benchCommand) Run() (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	b := &bench{benchCommand: c, ctx: ctx, measures: measures}
-	defer func() {
-		b.unwind(0)
-		if cause := recover(); cause != nil {
-			failed, ok := cause.(failure)
-			if !ok {
-				panic(cause)
-			}
-			err = failed.error
-		}
-	}()
+	defer b.unwind(0)
+	return attempt(func() { b.run(only) })
+}
+
+func (b *bench) run(only *regexp.Regexp) {
 	b.prepare()
+	defer func() { fmt.Print(b.report.markdown(), b.report.costTable()) }() // after a failure too, what came before it
 	for _, scenario := range scenarios {
 		if only.MatchString(scenario.name) {
 			progress("%s", scenario.name)
@@ -91,15 +87,27 @@ func (c benchCommand) Run() (err error) {
 			b.unwind(mark)
 		}
 	}
-	fmt.Print(b.report.markdown(), b.report.costTable())
-	if c.Docs != "" {
-		b.report.save(c.Docs)
+	if b.Docs != "" {
+		b.report.save(b.Docs)
 	}
-	return nil
 }
 
 // A failure of any step ends the benchmark, since no figure after it could be trusted.
 type failure struct{ error }
+
+// attempt returns the failure of some steps.
+func attempt(steps func()) (err error) {
+	defer func() {
+		cause := recover()
+		if failed, ok := cause.(failure); ok {
+			err = failed.error
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	steps()
+	return nil
+}
 
 func check(err error) {
 	if err != nil {

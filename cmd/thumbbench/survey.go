@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"time"
 )
@@ -122,8 +124,16 @@ func (s *site) surveyWrites(product server) {
 	}
 }
 
+// timeCalls counts a 503 as a failed request and goes on, since on a slow machine the heaviest calls can run out of time.
 func (s *site) timeCalls(name string, call func()) time.Duration {
-	took := medianTime(call)
+	took := medianTime(func() {
+		if err := attempt(call); errors.Is(err, badStatus(http.StatusServiceUnavailable)) {
+			progress("  %v", err)
+			s.report.errors++
+		} else {
+			check(err)
+		}
+	})
 	s.record(name, took)
 	return took
 }

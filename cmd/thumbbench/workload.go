@@ -38,10 +38,14 @@ func (r request) sendWith(s server, header map[string]string) []byte {
 	defer reply.Body.Close()
 	body := must(io.ReadAll(reply.Body))
 	if reply.StatusCode != http.StatusOK {
-		check(fmt.Errorf("%s %s: %s: %.200s", r.method, r.path, reply.Status, body))
+		check(fmt.Errorf("%s %s: %w: %.200s", r.method, r.path, badStatus(reply.StatusCode), body))
 	}
 	return body
 }
+
+type badStatus int
+
+func (s badStatus) Error() string { return fmt.Sprint("status ", int(s)) }
 
 // A workload draws one request.
 type workload func(picker) request
