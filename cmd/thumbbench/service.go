@@ -48,7 +48,7 @@ func (b *bench) service() {
 			for user := range small.signedIn { // from now on Redis keeps an index for each
 				request{"GET", "/v1/favourites?kind=post&userId=" + uuid(user+1), keyHolder, ""}.send(service.server)
 			}
-			s.compare(measure+", by users who browse", 0, connections, batched, script)
+			s.compare("The same batches, by users who browse", 0, connections, batched, script)
 			s.report.fact("Backlog gone after the slowest run, batches", "3 s", brief(slowest))
 		}
 		if b.wants(surveyMeasure) {
