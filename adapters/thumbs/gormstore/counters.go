@@ -84,6 +84,9 @@ func upserts[ID cmp.Ordered](insert string, rows []increment[ID], literal func(i
 	return statements
 }
 
-func noteIncrement(row increment[thumb.NoteID]) sqldb.Literal {
-	return sqldb.Row(sqldb.NoteID(row.id), sqldb.Int(row.bucket), sqldb.Int(row.by))
+// incrementRow writes an increment as its id, its bucket and its amount.
+func incrementRow[ID cmp.Ordered](id func(ID) sqldb.Literal) func(increment[ID]) sqldb.Literal {
+	return func(row increment[ID]) sqldb.Literal {
+		return sqldb.Row(id(row.id), sqldb.Int(row.bucket), sqldb.Int(row.by))
+	}
 }

@@ -37,7 +37,7 @@ func (dayCounts) additions(nets []thumb.NetChange) []clause.Expr {
 	})
 	first := firstKeptDay()
 	rows = slices.DeleteFunc(rows, func(row increment[thumb.NoteID]) bool { return row.bucket < first })
-	return upserts("INSERT INTO thumb_days (note_id, day, thumb_num) VALUES ? ?", rows, noteIncrement)
+	return upserts("INSERT INTO thumb_days (note_id, day, thumb_num) VALUES ? ?", rows, incrementRow(sqldb.NoteID))
 }
 
 // each visits the counts of a range of days, both ends included, and of one kind of item unless that is empty.

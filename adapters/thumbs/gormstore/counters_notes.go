@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/thumbnote/thumbnote/adapters/platform/sqldb"
 	"github.com/thumbnote/thumbnote/application/writebehind"
 	"github.com/thumbnote/thumbnote/domain/thumb"
 )
@@ -26,7 +27,7 @@ func (c noteCounts) additions(nets []thumb.NetChange) []clause.Expr {
 	rows := increments(nets, func(pair thumb.Pair, _ thumb.Time) counterKey[thumb.NoteID] {
 		return counterKey[thumb.NoteID]{pair.Note, int64(writebehind.PartitionOf(pair.User, c.partitions))}
 	})
-	return upserts("INSERT INTO thumb_counts (note_id, part, thumb_num) VALUES ? ?", rows, noteIncrement)
+	return upserts("INSERT INTO thumb_counts (note_id, part, thumb_num) VALUES ? ?", rows, incrementRow(sqldb.NoteID))
 }
 
 // wrong compares each note's number of thumbs and the sum of their partitions, which one

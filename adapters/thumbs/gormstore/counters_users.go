@@ -23,9 +23,7 @@ func (userTotals) additions(nets []thumb.NetChange) []clause.Expr {
 	rows := increments(nets, func(pair thumb.Pair, _ thumb.Time) counterKey[thumb.UserID] {
 		return counterKey[thumb.UserID]{id: pair.User}
 	})
-	return upserts("INSERT INTO thumb_user_totals (user_id, part, thumb_num) VALUES ? ?", rows, func(row increment[thumb.UserID]) sqldb.Literal {
-		return sqldb.Row(sqldb.Int(row.id), sqldb.Int(row.bucket), sqldb.Int(row.by))
-	})
+	return upserts("INSERT INTO thumb_user_totals (user_id, part, thumb_num) VALUES ? ?", rows, incrementRow(sqldb.Int[thumb.UserID]))
 }
 
 func (userTotals) wrong(db *gorm.DB) *gorm.DB {
