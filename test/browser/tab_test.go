@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -34,13 +33,13 @@ type tab struct {
 
 func openBrowser(t *testing.T, url string, more ...chromedp.ExecAllocatorOption) *tab {
 	stack.SkipIfShort(t, "needs Chromium")
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1000, 800), chromedp.StartTimeout(2*e2e.Timeout),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WindowSize(1000, 800), chromedp.StartTimeout(e2e.Timeout),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("accept-lang", "en-GB"))
 	if path, err := exec.LookPath("chromium"); err == nil { // or else chromedp looks for Chrome
 		options = append(options, chromedp.ExecPath(path))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*e2e.Timeout)
 	t.Cleanup(cancel)
 	ctx, release := chromedp.NewExecAllocator(ctx, append(options, more...)...)
 	t.Cleanup(release)

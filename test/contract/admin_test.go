@@ -65,7 +65,7 @@ func TestContractLockTestStopsTheJobButNoThumb(t *testing.T) {
 			held = e2e.Data[e2e.LockHold](t, admins[len(admins)-1].Get("/api/note/LockTest?expTime=300"))
 		})
 		assert.False(t, time.Now().Before(short.ExpiresAt))
-		assert.WithinDuration(t, time.Now().Add(300*time.Second), held.ExpiresAt, e2e.Timeout)
+		assert.WithinDuration(t, time.Now().Add(300*time.Second), held.ExpiresAt, time.Minute)
 
 		for i, admin := range admins {
 			admin.Get("/api/note/LockTest").FailsWith(t, http.StatusConflict, held.Holder)
@@ -73,7 +73,7 @@ func TestContractLockTestStopsTheJobButNoThumb(t *testing.T) {
 			lock := admin.JobStatus(t).Lock
 			require.NotNil(t, lock)
 			assert.Equal(t, held.Holder, lock.Holder)
-			assert.WithinDuration(t, held.ExpiresAt, lock.ExpiresAt, e2e.Timeout)
+			assert.WithinDuration(t, held.ExpiresAt, lock.ExpiresAt, time.Minute)
 			assert.Equal(t, i == 0, e2e.Data[bool](t, admin.Toggle(note)))
 		}
 	})

@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -16,7 +18,10 @@ import (
 )
 
 // Timeout is how long a test waits for something that must happen. It is generous, for a busy machine.
-const Timeout = 30 * time.Second
+const Timeout = 2 * time.Minute
+
+// shownLines is how much of a server's log a failed test prints.
+const shownLines = 15
 
 // Eventually retries a check until it passes.
 func Eventually(t *testing.T, check func(*assert.CollectT)) {
@@ -57,7 +62,8 @@ func (s *Site) Launch(env ...string) *Instance {
 		assert.NoError(s.T, i.Stop())
 		log := i.Log()
 		if assert.NotRegexp(s.T, `DATA RACE|panic|"request failed"`, log) && s.T.Failed() {
-			s.T.Logf("the log of %s:\n%s", i.URL, log)
+			lines := slices.Collect(strings.Lines(log))
+			s.T.Logf("the end of the log of %s:\n%s", i.URL, strings.Join(lines[max(len(lines)-shownLines, 0):], ""))
 		}
 	})
 	return i

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/thumbnote/thumbnote/application/writebehind"
+	"github.com/thumbnote/thumbnote/domain/thumb"
 	"github.com/thumbnote/thumbnote/test/e2e"
 	"github.com/thumbnote/thumbnote/test/stack"
 )
@@ -18,30 +20,32 @@ func TestTheManualsClusterSettingKeepsTheOtherMastersServing(t *testing.T) {
 	cluster := stack.Own(t, stack.DurableCluster)
 	survivors := cluster.Masters[:2]
 	server := e2e.FullSite(t, stack.SharedMySQL(t), cluster.URL(), "THUMBNOTE_REDIS_TOPOLOGY=cluster").Serve()
-	var users []e2e.Client
-	for range 12 { // one in each partition
-		users = append(users, server.Register("Fan"))
+	users := map[int]e2e.Client{} // one on each master
+	// Ids keep up with the clock, so they need not be consecutive.
+	for len(users) < len(cluster.Masters) {
+		const partitions = 12
+		user := server.Register("Fan")
+		users[writebehind.PartitionOf(thumb.UserID(user.ID), partitions)*len(cluster.Masters)/partitions] = user
 	}
 	note := users[0].AddNote("Tea", "")
-	served := func(want int) {
+	answered := func(want ...int) {
 		t.Helper()
 		e2e.Eventually(t, func(c *assert.CollectT) {
-			statuses := map[int]int{}
-			for _, user := range users {
-				statuses[user.SetThumb(note, true).Status]++
+			for master, user := range users {
+				assert.Equal(c, want[master], user.SetThumb(note, true).Status, "master %d", master)
 			}
-			assert.Equal(c, []int{want, len(users) - want}, []int{statuses[http.StatusOK], statuses[http.StatusServiceUnavailable]})
 		})
 	}
-	served(12)
+	const served, refused = http.StatusOK, http.StatusServiceUnavailable
+	answered(served, served, served)
 
 	runOnEach(t, "CONFIG SET cluster-require-full-coverage yes", survivors...) // Redis's default
 	runOnEach(t, "CONFIG SET cluster-node-timeout 1000", survivors...)
 	require.NoError(t, cluster.Masters[2].Kill())
-	served(0)
+	answered(refused, refused, refused)
 
 	runOnEach(t, "CONFIG SET "+fromManual(t, "scaling.md", "Cluster", "conf"), survivors...)
-	served(8)
+	answered(served, served, refused)
 }
 
 func TestAnRDBBackupStartsAnEpochAndLosesNothing(t *testing.T) {
