@@ -35,10 +35,14 @@ func (ts *timers) at(deadline time.Time) *timer {
 	if t != nil && !t.deadline.After(deadline) && deadline.Sub(t.deadline) < deadlineSlack {
 		return t
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), deadline)
-	t = &timer{ctx, deadline, cancel}
+	t = newTimer(deadline)
 	ts.latest.Store(t)
 	return t
+}
+
+func newTimer(deadline time.Time) *timer {
+	ctx, cancel := context.WithDeadline(context.Background(), deadline)
+	return &timer{ctx, deadline, cancel}
 }
 
 // timedContext ends with a timer, and has the values of another context.

@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -22,6 +23,14 @@ type Request struct {
 	Message messages.Text
 
 	stale atomic.Bool
+}
+
+// searchTimeout is for a search of favourites, which reads every one. An outage still ends it at once.
+const searchTimeout = 15 * time.Second
+
+// AllowSearch moves the deadline back for a search of favourites.
+func (r *Request) AllowSearch() {
+	r.Context = &timedContext{newTimer(time.Now().Add(searchTimeout)), context.WithoutCancel(r.Context)}
 }
 
 // StaleHeader is "true" in the reply to a read that may lack acknowledged changes, because a store is down.

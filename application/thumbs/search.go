@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/thumbnote/thumbnote/application/batch"
 	"github.com/thumbnote/thumbnote/domain/fault"
@@ -24,6 +25,7 @@ const notesPerMatch = 250
 var (
 	errUserSearching = fault.Newf(fault.TooFast, "search.yours", "you have %d searches under way; wait for one to end", maxSearchesPerUser)
 	errAllSearching  = fault.Newf(fault.TooFast, "search.all", "too many searches are under way; try again in a moment")
+	errSlowSearch    = fault.Newf(fault.Unavailable, "search.slow", "the search took too long; try again, or search one folder")
 )
 
 // search returns all the favourites that pass a filter, in its order.
@@ -35,6 +37,9 @@ func (s *Service) search(ctx context.Context, user thumb.UserID, filter Filter) 
 		found, err = s.matchingFavourites(ctx, user, filter)
 		return err
 	})
+	if deadline, has := ctx.Deadline(); err != nil && has && !time.Now().Before(deadline) {
+		return nil, errSlowSearch.WithCause(err) // whichever store it was reading is not to blame
+	}
 	return found, timeoutAsOutage(err)
 }
 

@@ -110,3 +110,22 @@ func TestAHostsOwnErrorInASearchIsNoOutage(t *testing.T) {
 	require.ErrorIs(t, err, errors.ErrUnsupported)
 	assert.False(t, fault.Is(err, fault.Unavailable))
 }
+
+// stalledLibrary blames its store when a search runs out of time, as the notebook does.
+type stalledLibrary struct{ slowLibrary }
+
+func (*stalledLibrary) Matching(ctx context.Context, _ thumb.UserID, _ []thumb.NoteID, _ string) ([]thumb.NoteID, error) {
+	<-ctx.Done()
+	return nil, fault.Down("SQLite", ctx.Err())
+}
+
+func TestASearchThatRunsOutOfTimeSaysSo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		library := new(stalledLibrary)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		_, err := NewService(library, library, nil, Repositories{}).Favourites(ctx, 1, "tea", paging.Request{})
+		require.True(t, fault.Is(err, fault.Unavailable), "%v", err)
+		assert.Contains(t, fault.Of(err).Message.String(), "the search took too long")
+	})
+}

@@ -53,6 +53,9 @@ func (r *pageRequest) showFavourites() error {
 	if err != nil {
 		return err
 	}
+	if filter.Query != "" {
+		r.AllowSearch()
+	}
 	found, err := r.thumbs.FilterFavourites(r, r.user.ID, filter, asked)
 	if err != nil {
 		return err

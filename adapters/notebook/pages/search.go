@@ -60,6 +60,7 @@ func (r *pageRequest) showResults(in scope, user thumb.UserID, asked paging.Requ
 	switch {
 	case err != nil || wanted.Empty():
 	case in == inFavourites:
+		r.AllowSearch()
 		found, err = r.search.Favourites(r, user, r.searching.Text, r.searching.Tag, asked)
 	default:
 		found, err = r.search.Notes(r, r.user.ID, user, wanted, asked)

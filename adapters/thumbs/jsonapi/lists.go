@@ -15,6 +15,9 @@ func (a api) favourites(r *httpapi.Request) (httpapi.Fields, error) {
 	if err != nil {
 		return nil, err
 	}
+	if filter.Query != "" {
+		r.AllowSearch()
+	}
 	found, err := a.thumbs.FilterFavourites(r, r.Caller.ID, filter, asked)
 	prefetch(found.Records)
 	return httpapi.PageOf(found, err, func(o *httpapi.Object, f thumb.Favourite) {
