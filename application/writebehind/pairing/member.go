@@ -98,9 +98,16 @@ func (m *member) keepsOldServer(instance string) bool {
 }
 
 // heardInAll reports whether an instance has just written to the very stores that this one reads.
+// A store whose writes are slow can be a beat behind the others nearly all the time.
 func (m *member) heardInAll(up []*view, instance string) bool {
-	differs := func(v *view) bool { return v.Site != m.sql.Site || v.Instances[instance] != m.sql.Instances[instance] }
-	return time.Since(m.sql.heard[instance].last) < Silence && !slices.ContainsFunc(up, differs)
+	differs := func(v *view) bool {
+		got, want := v.Instances[instance], m.sql.Instances[instance]
+		if v.justHeard(instance) && max(got.Beat-want.Beat, want.Beat-got.Beat) == 1 {
+			got.Beat = want.Beat
+		}
+		return v.Site != m.sql.Site || got != want
+	}
+	return m.sql.justHeard(instance) && !slices.ContainsFunc(up, differs)
 }
 
 func (m *member) isHeld(v *view) bool {

@@ -262,6 +262,36 @@ func TestInstancesThatStartTogetherAreNeverRefused(t *testing.T) {
 	}
 }
 
+// slowDisk takes up to so long over each write, and reads at once.
+type slowDisk struct {
+	link
+	random *rand.Rand
+	most   time.Duration
+}
+
+func (d *slowDisk) Swap(ctx context.Context, old, next string) (bool, error) {
+	time.Sleep(d.most - time.Duration(d.random.Int64N(int64(d.most/2))))
+	return d.link.Swap(ctx, old, next)
+}
+
+func TestASlowDiskGetsNoInstanceRefused(t *testing.T) {
+	for seed := range uint64(100) {
+		synctest.Test(t, func(t *testing.T) {
+			sql, redis, random := new(store), new(store), rand.New(rand.NewPCG(seed, 0))
+			ctx, stop := context.WithCancel(t.Context())
+			var running sync.WaitGroup
+			defer running.Wait()
+			defer stop()
+			for range 2 {
+				disk := &slowDisk{link{to: sql}, rand.New(rand.NewPCG(seed, random.Uint64())), 2500 * time.Millisecond}
+				p := pairing.New(disk, []pairing.Register{&link{to: redis}})
+				running.Go(func() { p.Run(ctx, func(err error) { t.Errorf("seed %d: %v", seed, err) }) })
+				time.Sleep(15*time.Second + time.Duration(random.Int64N(int64(3*time.Second))))
+			}
+		})
+	}
+}
+
 func TestAPartitionThatAnswersLateIsNoRival(t *testing.T) {
 	withSite(t, func(t *testing.T, serving instance, sql, redis *store) {
 		serving.kill()

@@ -77,6 +77,9 @@ func (v *view) load(ctx context.Context) {
 	v.roster, v.heard = now, heard
 }
 
+// justHeard reports whether the instance's heartbeat was seen to change within Silence.
+func (v *view) justHeard(instance string) bool { return time.Since(v.heard[instance].last) < Silence }
+
 // mayLive reports whether the instance is listed, and is not known to have been silent for so long.
 func (v *view) mayLive(instance string, silence time.Duration) bool {
 	heard, listed := v.heard[instance]
