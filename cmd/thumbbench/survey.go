@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/thumbnote/thumbnote/adapters/httpapi"
 )
 
 const surveyMeasure = "Every other route and command"
@@ -124,24 +126,31 @@ func (s *site) surveyWrites(product server) {
 	}
 }
 
-// timeCalls counts a 503 as a failed request and goes on, since on a slow machine the heaviest calls can run out of time.
+// timeCalls goes on after a 503, which counts as a failed request that took at least its deadline.
 func (s *site) timeCalls(name string, call func()) time.Duration {
-	took := medianTime(func() {
-		if err := attempt(call); errors.Is(err, badStatus(http.StatusServiceUnavailable)) {
+	took := medianOf(func() time.Duration {
+		var err error
+		took := timed(func() { err = attempt(call) })
+		if errors.Is(err, badStatus(http.StatusServiceUnavailable)) {
 			progress("  %v", err)
 			s.report.errors++
-		} else {
-			check(err)
+			return max(took, httpapi.Timeout)
 		}
+		check(err)
+		return took
 	})
 	s.record(name, took)
 	return took
 }
 
 func medianTime(call func()) time.Duration {
+	return medianOf(func() time.Duration { return timed(call) })
+}
+
+func medianOf(measure func() time.Duration) time.Duration {
 	times := make([]time.Duration, surveyCalls)
 	for i := range times {
-		times[i] = timed(call)
+		times[i] = measure()
 	}
 	return median(times, time.Duration.Seconds)
 }
