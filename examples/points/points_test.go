@@ -42,7 +42,7 @@ func TestEachLikeEarnsOnePointAcrossRestarts(t *testing.T) {
 		for i := range thumbs {
 			thumbs[i] = e2e.ItemThumb{Kind: "post", ItemID: fmt.Sprint(i), UserID: user, HasThumb: on}
 		}
-		e2e.Data[[]e2e.ItemResult](t, server.App().SetAll(thumbs...))
+		e2e.UntilServed[[]e2e.ItemResult](t, func() e2e.Reply { return server.App().SetAll(thumbs...) })
 	}
 	db, err := sql.Open(sqlite.DriverName, file+"?_pragma=busy_timeout(30000)")
 	require.NoError(t, err)

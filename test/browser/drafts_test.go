@@ -6,7 +6,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,12 +24,6 @@ func (b *tab) storesDrafts(sortedTexts string) {
 		require.NoError(c, err)
 		assert.Equal(c, sortedTexts, got)
 	})
-}
-
-// onEachLoad runs a script before those of every page that the tab loads from now on.
-func (b *tab) onEachLoad(script string) {
-	_, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
-	require.NoError(b.t, err)
 }
 
 func TestBrowserKeepsADraftForEachTab(t *testing.T) {

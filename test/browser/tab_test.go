@@ -87,7 +87,20 @@ func openTab(parent context.Context, t *testing.T, url string) *tab {
 	})
 	b := &tab{t: t, ctx: ctx, url: url}
 	b.do()
+	b.onEachLoad(lastingToasts)
 	return b
+}
+
+// lastingToasts stops the two timers that take a message away, which could be before a slow test has looked.
+const lastingToasts = `{
+	const later = setTimeout;
+	globalThis.setTimeout = (work, ms) => ms === 4000 || ms === 10_000 ? 0 : later(work, ms);
+}`
+
+// onEachLoad runs a script before those of every page that the tab loads from now on.
+func (b *tab) onEachLoad(script string) {
+	_, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+	require.NoError(b.t, err)
 }
 
 // browse opens a browser, and signs the user in by the form.

@@ -57,7 +57,7 @@ func TestAServicesExportImportsToTheSameThumbs(t *testing.T) {
 		assert.ElementsMatch(t, thumbs, thumbsInEvents(t, app))
 		assert.Equal(t, []e2e.ItemRecord{{ItemID: "itemId", ThumbNum: 24}}, e2e.Walk[e2e.ItemRecord](t, app.Client, e2e.V1("top", "kind", "post")))
 
-		e2e.Data[bool](t, app.DeleteUser("a"))
+		s.Purge(func() e2e.Reply { return app.DeleteUser("a") })
 		assert.Equal(t, "userId,itemId,thumbTime\n", s.MustRun("service", "export", "--kind=comment"))
 		assert.Contains(t, s.MustRun("service", "import", file), "added 2,")
 		assert.Equal(t, all, s.MustRun("service", "export"), "a deleted user comes back with their name")

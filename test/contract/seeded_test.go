@@ -104,7 +104,7 @@ func (f fixture) favouritesLimit(t *testing.T) {
 	ann.Toggle(n[1]).FailsWith(t, 409, "100000")
 	assert.Equal(t, e2e.ThumbState{NoteID: n[0], HasThumb: true, ThumbNum: 1}, e2e.Data[e2e.ThumbState](t, ann.SetThumb(n[0], true)), "a repeat adds nothing")
 	assert.Equal(t, e2e.ThumbState{NoteID: n[1], HasThumb: true, ThumbNum: 1}, e2e.Data[e2e.ThumbState](t, f.admin.SetThumb(n[1], true)), "the limit is each user's own")
-	last := ann.NotePage(e2e.FavouritesPath + "pageSize=100&current=1000")
+	last := e2e.UntilServed[e2e.Page[e2e.Note]](t, func() e2e.Reply { return ann.Get(e2e.FavouritesPath + "pageSize=100&current=1000") })
 	assert.Equal(t, []any{100_000, "old00000"}, []any{last.Total, last.Records[99].ID})
 
 	ann.Unthumb("old00000")

@@ -18,10 +18,11 @@ const (
 func (i *Instance) Register(name string) Client {
 	i.T.Helper()
 	c := i.Anonymous()
-	c.Name, c.Account = name, "u"+strings.ToLower(rand.Text()[:10])
-	credentials := Object{"userAccount": c.Account, "userPassword": Password, "userName": name}
-	c.ID = Data[int64](i.T, c.Post("/api/user/register", credentials))
-	c.Token = Data[struct{ Token string }](i.T, c.Post("/api/user/login", credentials)).Token
+	c.ID = UntilServed[int64](i.T, func() Reply { // a try that failed may have taken its account name
+		c.Name, c.Account = name, "u"+strings.ToLower(rand.Text()[:10])
+		return c.Post("/api/user/register", Object{"userAccount": c.Account, "userPassword": Password, "userName": name})
+	})
+	c.Token = UntilServed[struct{ Token string }](i.T, func() Reply { return c.LogIn(Password) }).Token
 	return c
 }
 

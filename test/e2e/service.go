@@ -86,6 +86,22 @@ func (a App) DeleteItem(kind, item string) Reply {
 
 func (a App) DeleteUser(user string) Reply { return a.Post("/v1/user/delete", Object{"userId": user}) }
 
+// AwaitPurges waits until the sweep has finished every deletion.
+func (s *Site) AwaitPurges() {
+	Eventually(s.T, func(c *assert.CollectT) { assert.Zero(c, CountRows(c, s, "thumb_purges")) })
+}
+
+// Purge makes a deletion of a few thumbs. They are gone at its reply, unless the machine
+// was so slow that the call used up its second, and left them to the sweep.
+func (s *Site) Purge(deletion func() Reply) {
+	s.T.Helper()
+	began := time.Now()
+	require.True(s.T, UntilServed[bool](s.T, deletion))
+	if time.Since(began) >= time.Second {
+		s.AwaitPurges()
+	}
+}
+
 // V1 returns the path of a read. Its parameters come as name and value.
 func V1(call string, parameters ...string) string {
 	query := url.Values{}

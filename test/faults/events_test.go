@@ -63,7 +63,8 @@ func (w *workload) checkEvents() {
 		}
 	}
 	assert.Equal(w.t, activeThumbs(w.t, w.db), replayed)
-	again, _ := w.servers[0].App().Events(w.t, "")
+	var again []e2e.Event
+	e2e.Eventually(w.t, func(c *assert.CollectT) { again, _ = w.servers[0].App().Events(c, "") })
 	read := slices.Clone(w.feed.events)
 	if w.partitioned { // partitions commit apart, so readers may interleave them differently
 		byPair := func(a, b e2e.Event) int {

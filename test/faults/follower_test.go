@@ -41,20 +41,20 @@ func TestASecondInstanceShowsEachThumbAtOnceFromMemory(t *testing.T) {
 var followerFaults = faults{
 	"the read caches lag past the kept log": func(w *workload) {
 		w.lag(func() {
-			end, err := e2e.RedisDo(w.t, w.redis, "HGET", w.metaKey(), "seq").Int()
+			end, err := e2e.RedisDo(w.t, w.redis, "HGET", metaKey(w.Site), "seq").Int()
 			require.NoError(w.t, err)
 			client := redis.NewClient(&redis.Options{Addr: w.redis.Addr(), ReadTimeout: e2e.Timeout})
 			defer client.Close()
 			e2e.Eventually(w.t, func(c *assert.CollectT) {
 				// Drained changes then seem old, which spares the test their 10 to 20 seconds.
-				require.NoError(c, client.HSet(w.t.Context(), w.metaKey(), "markedAt", 0).Err())
-				trimmed, _ := client.HGet(w.t.Context(), w.metaKey(), "trimmed").Int()
+				require.NoError(c, client.HSet(w.t.Context(), metaKey(w.Site), "markedAt", 0).Err())
+				trimmed, _ := client.HGet(w.t.Context(), metaKey(w.Site), "trimmed").Int()
 				assert.GreaterOrEqual(c, trimmed, end)
 			})
 		})
 	},
 	"an epoch ends in the middle of a read": func(w *workload) {
-		endEpoch := func() { e2e.RedisDo(w.t, w.redis, "HDEL", w.metaKey(), "lineage") }
+		endEpoch := func() { e2e.RedisDo(w.t, w.redis, "HDEL", metaKey(w.Site), "lineage") }
 		for _, script := range []string{"follow", "states", "index history"} {
 			// The first end empties the read caches, so that reads go to Redis.
 			release := w.redisLink.holdReplyTo(w.t, endEpoch, scriptMark(w.t, script))
@@ -75,7 +75,7 @@ func (w *workload) lag(awaitTrim func()) {
 	awaitTrim()
 }
 
-func (e *environment) metaKey() string { return e.Database + ":{all}:meta" }
+func metaKey(s *e2e.Site) string { return s.Database + ":{all}:meta" }
 
 // scriptMark identifies the calls of one of redisstore's scripts, by the hash of the files that it is made of after the prelude.
 func scriptMark(t *testing.T, files string) string {

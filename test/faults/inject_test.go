@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"sync"
@@ -16,8 +17,9 @@ import (
 	"github.com/thumbnote/thumbnote/test/stack"
 )
 
-// longestCall is the promised 3 s, and as much again for a busy machine.
-const longestCall = 6 * time.Second
+// longestCall tells a call that kept to its deadline, even on a busy machine, from one
+// that waited out a drain's 30 s or a batch's minute. Package httpapi tests the deadline itself.
+const longestCall = 15 * time.Second
 
 func restartApps(w *workload) {
 	w.killApps()
@@ -56,6 +58,24 @@ func undoable(do, undo func() error) disruption {
 		require.NoError(t, do())
 		return func() { require.NoError(t, undo()) }
 	}
+}
+
+// forgetCommits has MySQL sync nothing during work, and then kills and restarts it. Only the
+// last ten seconds may be forgotten, so the log's clock is held, in case the work takes longer.
+func forgetCommits(t *testing.T, s *e2e.Site, mysql *stack.MySQL, log *stack.Redis, work func()) {
+	var holding sync.WaitGroup
+	defer holding.Wait()
+	ctx, release := context.WithCancel(t.Context())
+	defer release()
+	holding.Go(func() {
+		for ; ctx.Err() == nil; time.Sleep(250 * time.Millisecond) {
+			e2e.RedisDo(t, log, "HDEL", metaKey(s), "marked")
+		}
+	})
+	_, err := s.DB().Exec("SET GLOBAL innodb_flush_log_at_trx_commit = 0, GLOBAL innodb_flush_log_at_timeout = 2700")
+	require.NoError(t, err)
+	work()
+	killing(mysql.Process)(t)()
 }
 
 // outage checks what users get while "sql" or "redis" is down. Calls made as

@@ -37,18 +37,17 @@ func TestFaultOfARecreatedMySQLLeavesNothingOfTheOld(t *testing.T) {
 
 func TestFaultOfAMySQLThatForgetsItsLastCommitsLosesNothing(t *testing.T) {
 	t.Parallel()
-	mysql := stack.Own(t, stack.StartMySQL)
-	s := e2e.FullSite(t, mysql, stack.SharedDurableRedis(t).URL())
+	mysql, redis := stack.Own(t, stack.StartMySQL), stack.SharedDurableRedis(t)
+	s := e2e.FullSite(t, mysql, redis.URL())
 	ann := s.Serve().Register("Ann")
 	notes := ann.AddNotes(10)
 	ann.Thumb(notes[0])
-	_, err := s.DB().Exec("SET GLOBAL innodb_flush_log_at_trx_commit = 0, GLOBAL innodb_flush_log_at_timeout = 2700")
-	require.NoError(t, err)
-	for drained := range 3 { // the server may still sync the first
-		ann.Thumb(notes[1+3*drained : 4+3*drained]...)
-		e2e.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, 4+3*drained, e2e.CountRows(c, s, "thumbs")) })
-	}
-	killing(mysql.Process)(t)()
+	forgetCommits(t, s, mysql, redis, func() {
+		for drained := range 3 { // the server may still sync the first
+			ann.Thumb(notes[1+3*drained : 4+3*drained]...)
+			e2e.Eventually(t, func(c *assert.CollectT) { assert.Equal(c, 4+3*drained, e2e.CountRows(c, s, "thumbs")) })
+		}
+	})
 	e2e.Eventually(t, func(c *assert.CollectT) {
 		assert.Equal(c, len(notes), e2e.CountRows(c, s, "thumbs"))
 		assert.ElementsMatch(c, notes, ann.Favourites(c))

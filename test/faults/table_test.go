@@ -112,13 +112,12 @@ var commonFaults = faults{
 	},
 	"MySQL is killed": func(w *workload) { w.outage("sql", killing(w.mysql.Process)) },
 	"MySQL is killed before it syncs": func(w *workload) {
-		_, err := w.db.Exec("SET GLOBAL innodb_flush_log_at_trx_commit = 0, GLOBAL innodb_flush_log_at_timeout = 2700")
-		require.NoError(w.t, err)
-		for range 4 { // the server may still sync the first
-			w.mysqlLink.holdReply(w.t, checkpointMark, "COMMIT")(true)
-		}
-		w.advance(2) // on a stock Redis, it forgets these inserts into the journal too
-		killing(w.mysql.Process)(w.t)()
+		forgetCommits(w.t, w.Site, w.mysql, w.redis, func() {
+			for range 4 { // the server may still sync the first
+				w.mysqlLink.holdReply(w.t, checkpointMark, "COMMIT")(true)
+			}
+			w.advance(2) // on a stock Redis, it forgets these inserts into the journal too
+		})
 	},
 	"Redis is killed": func(w *workload) { w.outage("redis", killing(w.redis.Process)) },
 	"Redis restarts during a drain": func(w *workload) {

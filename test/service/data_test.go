@@ -61,7 +61,7 @@ func TestACursorSurvivesAMoveToMySQLAndChangesOfTopology(t *testing.T) {
 	server, app := serve(embedded)
 	give(app, on("post", "jam", "gone"), on("post", "jam", "\x00 🍵"))
 	e2e.UntilServed[bool](t, func() e2e.Reply { return app.DeleteUser("gone") })
-	awaitPurges(embedded)
+	embedded.AwaitPurges()
 	_, first := drainedEvents(app, "")
 	fans := crowd("tea", 400)
 	give(app, fans...)

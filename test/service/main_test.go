@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/thumbnote/thumbnote/test/e2e"
@@ -67,13 +66,4 @@ func drainedEvents(app e2e.App, cursor string) (changes []e2e.ItemThumb, next st
 		changes = append(changes, event.ItemThumb)
 	}
 	return changes, next
-}
-
-func awaitPurges(s *e2e.Site) {
-	db := s.DB()
-	e2e.Eventually(s.T, func(c *assert.CollectT) {
-		var pending int
-		require.NoError(c, db.QueryRow("SELECT COUNT(*) FROM thumb_purges").Scan(&pending))
-		assert.Zero(c, pending)
-	})
 }

@@ -72,10 +72,10 @@ func TestRandomCallsAgreeWithAModel(t *testing.T) {
 		for step := 1; step <= 120; step++ {
 			switch c, call := pick(), random.IntN(20); {
 			case call == 0:
-				require.True(t, e2e.UntilServed[bool](t, func() e2e.Reply { return app.DeleteItem(c.Kind, c.ItemID) }))
+				s.Purge(func() e2e.Reply { return app.DeleteItem(c.Kind, c.ItemID) })
 				m.purge(func(pair e2e.ItemThumb) bool { return pair.Kind == c.Kind && pair.ItemID == c.ItemID })
 			case call == 1:
-				require.True(t, e2e.UntilServed[bool](t, func() e2e.Reply { return app.DeleteUser(c.UserID) }))
+				s.Purge(func() e2e.Reply { return app.DeleteUser(c.UserID) })
 				m.purge(func(pair e2e.ItemThumb) bool { return pair.UserID == c.UserID })
 			case call < 8:
 				batch := []e2e.ItemThumb{c, pick(), pick(), off(c.Kind, c.ItemID, c.UserID), pick()}

@@ -26,7 +26,7 @@ func TestAPurgeOfManyPagesSparesLaterThumbs(t *testing.T) {
 		e2e.UntilServed[bool](t, func() e2e.Reply { return app.DeleteItem("post", "tea") })
 		e2e.UntilServed[bool](t, func() e2e.Reply { return app.DeleteUser("ann") })
 		give(app, off("post", "tea", "fan0"), on("post", "tea", "fan0"), on("post", "new", "ann"))
-		awaitPurges(s)
+		s.AwaitPurges()
 
 		events, _ := drainedEvents(app, "")
 		assert.Len(t, events, 2*len(thumbs)+1)
@@ -47,7 +47,7 @@ func TestAPurgeThatACrashCutShortIsFinished(t *testing.T) {
 		server.Kill()
 		s.SeedRows("thumb_purges", 1, func(int) string { return fmt.Sprintf("0, 'post_tea', %d", asked) })
 		server.Start()
-		awaitPurges(s)
+		s.AwaitPurges()
 		server.Await("/readyz")
 		assert.Equal(t, []string{"later"}, list(t, app, "fans", "kind", "post", "itemId", "tea"))
 	})
@@ -61,7 +61,7 @@ func TestADeletedUsersIDIsErasedUntilTheyReturn(t *testing.T) {
 		for _, user := range []string{"ann", "nobody"} {
 			e2e.UntilServed[bool](t, func() e2e.Reply { return app.DeleteUser(user) })
 		}
-		awaitPurges(s)
+		s.AwaitPurges()
 		assert.Zero(t, e2e.CountRows(t, s, "thumb_members WHERE LENGTH(name) > 0"))
 		give(app, on("post", "tea", "ann"))
 		e2e.Drain(t, app.Client)

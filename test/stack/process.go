@@ -14,7 +14,7 @@ import (
 )
 
 // timeout is long enough for crash recovery on a busy machine.
-const timeout = time.Minute
+const timeout = 2 * time.Minute
 
 // Process is a server with a fixed port and folder. Its methods may be called
 // from any goroutine, and one that would not change its state does nothing.
