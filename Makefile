@@ -5,15 +5,16 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 # With the race detector come checks of unsafe pointers, which would take most of the time of SQLite, as it is translated from C.
 UNCHECKED = -gcflags=modernc.org/...=-d=checkptr=0
-# One package runs at a time. Its parallel tests and their servers fill the machine, and more would make requests miss their deadlines.
-GO_TEST = GOFLAGS="$$(go env GOFLAGS) $(UNCHECKED)" go test -race -p 1 -timeout 60m
+GO_TEST = GOFLAGS="$$(go env GOFLAGS) $(UNCHECKED)" go test -race -timeout 60m
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-8s %s\n", $$1, $$2 }' Makefile
 
+# End-to-end packages run one at a time. Each fills the machine with servers, and more would make requests miss their deadlines.
 test: ## Run every test under the race detector; on Debian or Ubuntu, install what they need
 	@scripts/need.sh redis mysql chromium gcc python3
-	$(GO_TEST) ./...
+	$(GO_TEST) $$(go list ./... | grep -v /test/)
+	$(GO_TEST) -p 1 ./test/...
 
 lint: node_modules/.package-lock.json ## Run golangci-lint, with the import rules, go vet, ESLint, tsc, flake8 and mypy; check the generated code
 	go tool templ generate -check -path adapters/notebook/pages

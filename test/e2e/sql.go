@@ -66,7 +66,7 @@ func (s *Site) SQLite(file string) *sql.DB {
 func (s *Site) open(driver, dsn string) *sql.DB {
 	db, err := sql.Open(driver, dsn)
 	require.NoError(s.T, err)
-	s.T.Cleanup(func() { require.NoError(s.T, db.Close()) })
+	s.T.Cleanup(func() { _ = db.Close() }) // which fails if the test has killed the server
 	return db
 }
 
