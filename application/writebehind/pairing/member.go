@@ -98,15 +98,8 @@ func (m *member) keepsOldServer(instance string) bool {
 }
 
 // heardInAll reports whether an instance has just written to the very stores that this one reads.
-// A store whose writes are slow can be a beat behind the others nearly all the time.
 func (m *member) heardInAll(up []*view, instance string) bool {
-	differs := func(v *view) bool {
-		got, want := v.Instances[instance], m.sql.Instances[instance]
-		if v.justHeard(instance) && max(got.Beat-want.Beat, want.Beat-got.Beat) == 1 {
-			got.Beat = want.Beat
-		}
-		return v.Site != m.sql.Site || got != want
-	}
+	differs := func(v *view) bool { return v.Site != m.sql.Site || v.Instances[instance] != m.sql.Instances[instance] }
 	return m.sql.justHeard(instance) && !slices.ContainsFunc(up, differs)
 }
 
@@ -125,8 +118,11 @@ func (m *member) standAside(ctx context.Context, up []*view, both bool) error {
 	// An instance of this site would have been heard in both stores by now.
 	outlastedWait := func(v *view) bool {
 		return m.anyOther(v, func(instance string) bool {
-			heard := v.heard[instance]
-			return heard.last.Sub(heard.first) > Silence && heard.last.Sub(m.waitingSince) > Silence
+			heard, wait := v.heard[instance], slowWait
+			if slices.ContainsFunc(up, func(v *view) bool { return !v.justHeard(instance) }) {
+				wait = Silence
+			}
+			return heard.last.Sub(heard.first) > wait && heard.last.Sub(m.waitingSince) > wait
 		})
 	}
 	switch {

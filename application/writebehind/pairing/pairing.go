@@ -27,7 +27,10 @@ const (
 	// rivalSilence replaces Silence once another site has been seen running. If that one
 	// has crashed, it has this long to come back for its undrained changes.
 	rivalSilence = 5 * time.Minute
-	pollEvery    = 25 * time.Millisecond
+	// slowWait is how long a newcomer waits for a heartbeat that arrives in both stores to be the same in both.
+	// A slow disk seldom shows that, and a copy that lags never does.
+	slowWait  = 30 * time.Second
+	pollEvery = 25 * time.Millisecond
 )
 
 // Why an instance may not use the stores.

@@ -286,10 +286,33 @@ func TestASlowDiskGetsNoInstanceRefused(t *testing.T) {
 				disk := &slowDisk{link{to: sql}, rand.New(rand.NewPCG(seed, random.Uint64())), 2500 * time.Millisecond}
 				p := pairing.New(disk, []pairing.Register{&link{to: redis}})
 				running.Go(func() { p.Run(ctx, func(err error) { t.Errorf("seed %d: %v", seed, err) }) })
-				time.Sleep(15*time.Second + time.Duration(random.Int64N(int64(3*time.Second))))
+				require.NoError(t, p.Await(t.Context(), 0), "seed %d", seed)
+				time.Sleep(time.Duration(random.Int64N(int64(3 * time.Second))))
 			}
 		})
 	}
+}
+
+func TestANewcomerOnACopyThatLagsIsRefused(t *testing.T) {
+	withSite(t, func(t *testing.T, serving instance, sql, redis *store) {
+		const lag = 1500 * time.Millisecond
+		replica := new(store)
+		var copying sync.WaitGroup
+		defer copying.Wait()
+		copying.Go(func() {
+			for range 400 {
+				text := sql.get()
+				time.AfterFunc(lag, func() { replica.set(text) })
+				time.Sleep(100 * time.Millisecond)
+			}
+			time.Sleep(lag)
+		})
+		time.Sleep(2 * lag)
+		newcomer := start(t, replica, redis)
+		assert.Error(t, newcomer.Await(t.Context(), 0))
+		assert.Error(t, newcomer.Refusal())
+		assert.NoError(t, serving.Err())
+	})
 }
 
 func TestAPartitionThatAnswersLateIsNoRival(t *testing.T) {
