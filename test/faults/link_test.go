@@ -49,7 +49,7 @@ func newLink(t *testing.T, store string) *link {
 	require.NoError(t, err)
 	l := &link{Proxy: toxiproxy.NewProxy(toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop()), store, addr, relay.Addr().String())}
 	l.target.Store(&store)
-	require.NoError(t, l.Start())
+	l.listen(t)
 	t.Cleanup(func() {
 		l.Stop()
 		_ = relay.Close()
@@ -64,6 +64,12 @@ func newLink(t *testing.T, store string) *link {
 		}
 	}()
 	return l
+}
+
+// listen waits for the link's port. A process that another test is starting holds
+// a copy of every socket until it runs, so a listener that was just closed can linger.
+func (l *link) listen(t *testing.T) {
+	e2e.Eventually(t, func(c *assert.CollectT) { assert.NoError(c, l.Start()) })
 }
 
 func (l *link) relay(near net.Conn, store string) {
@@ -176,5 +182,5 @@ func (l *link) freeze(t *testing.T) (heal func()) { return l.addToxic(t, "timeou
 // cut ends every connection, and refuses new ones.
 func (l *link) cut(t *testing.T) (heal func()) {
 	l.Stop()
-	return func() { require.NoError(t, l.Start()) }
+	return func() { l.listen(t) }
 }
